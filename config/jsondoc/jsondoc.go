@@ -1,0 +1,176 @@
+// Package jsondoc reads JSON as the host's JavaScript does: names are
+// case-sensitive, the last of two equal names wins, and a lone surrogate is
+// no error. Every value remembers its place, so that a message can point at it
+// and an edit can leave the rest of the file alone.
+//
+// It uses no reflection, which would cost the hook a tenth of its time.
+package jsondoc
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"unicode/utf8"
+
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// MaxValues bounds the size of a tree. Nesting stops at 10,000 levels.
+const MaxValues = 1_000_000
+
+// Kind is the type of a value, spelled as its first byte.
+type Kind byte
+
+// The zero Kind is that of a value that is not there.
+const (
+	Missing Kind = 0
+	Null    Kind = 'n'
+	False   Kind = 'f'
+	True    Kind = 't'
+	String  Kind = '"'
+	Number  Kind = '0'
+	Object  Kind = '{'
+	Array   Kind = '['
+)
+
+// Value is a node of the tree. The zero Value is missing, and so is all below it.
+type Value struct {
+	Kind       Kind
+	Name       string  // of an object's member
+	NameOffset int     // of the opening quote of Name
+	Offset     int     // of the first byte of Raw
+	Raw        []byte  // as written
+	Items      []Value // members or elements, as written: a name may repeat
+}
+
+// SyntaxError says where a document stops being JSON.
+type SyntaxError struct {
+	Line, Column int
+	Cause        error
+}
+
+func (e *SyntaxError) Error() string {
+	return fmt.Sprintf("line %d, column %d: %v", e.Line, e.Column, e.Cause)
+}
+
+// Parse reads one whole document. The tree refers to data. An error is a *SyntaxError.
+func Parse(data []byte) (Value, error) {
+	p := parser{data: data}
+	p.Reset(bytes.NewBuffer(data), jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
+	root, err := p.value()
+	at := int(p.InputOffset())
+	if rest := bytes.TrimLeft(data[at:], " \t\r\n"); err == nil && len(rest) > 0 {
+		at, err = len(data)-len(rest), errors.New("text after the end of the JSON value")
+	}
+	if err == nil {
+		return root, nil
+	}
+	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
+		at, err = int(syntax.ByteOffset), syntax.Err
+	}
+	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+		err = errors.New("unexpected end of JSON")
+	}
+	line, column := Position(data, at)
+	return Value{}, &SyntaxError{line, column, err}
+}
+
+// Position turns an offset into a line and a column, both counted from 1.
+func Position(data []byte, offset int) (line, column int) {
+	before := data[:min(offset, len(data))]
+	return bytes.Count(before, []byte("\n")) + 1, utf8.RuneCount(before[bytes.LastIndexByte(before, '\n')+1:]) + 1
+}
+
+type parser struct {
+	jsontext.Decoder
+	data    []byte
+	pending []Value // items of the containers that are still open
+	count   int
+}
+
+func (p *parser) value() (Value, error) {
+	if p.count++; p.count > MaxValues {
+		return Value{}, fmt.Errorf("more than %d values", MaxValues)
+	}
+	v := Value{Kind: Kind(p.PeekKind())}
+	if v.Kind != Object && v.Kind != Array {
+		raw, err := p.ReadValue()
+		end := int(p.InputOffset())
+		v.Offset = end - len(raw)
+		v.Raw = p.data[v.Offset:end]
+		return v, err
+	}
+	if _, err := p.ReadToken(); err != nil {
+		return v, err
+	}
+	v.Offset = int(p.InputOffset()) - 1
+	first := len(p.pending)
+	for next := p.PeekKind(); next != '}' && next != ']'; next = p.PeekKind() {
+		item, err := p.item(v.Kind)
+		if err != nil {
+			return v, err
+		}
+		p.pending = append(p.pending, item)
+	}
+	_, err := p.ReadToken()
+	v.Raw = p.data[v.Offset:p.InputOffset()]
+	v.Items, p.pending = slices.Clone(p.pending[first:]), p.pending[:first]
+	return v, err
+}
+
+func (p *parser) item(container Kind) (Value, error) {
+	if container == Array {
+		return p.value()
+	}
+	name, err := p.value()
+	if err != nil {
+		return name, err
+	}
+	item, err := p.value()
+	item.Name, item.NameOffset = name.Text(), name.Offset
+	return item, err
+}
+
+// Get follows member names down from v.
+func (v Value) Get(path ...string) Value {
+	for _, name := range path {
+		if v.Kind != Object {
+			return Value{}
+		}
+		i := len(v.Items) - 1
+		for i >= 0 && v.Items[i].Name != name {
+			i--
+		}
+		if i < 0 {
+			return Value{}
+		}
+		v = v.Items[i]
+	}
+	return v
+}
+
+// Text is the content of a string, and empty for any other kind.
+func (v Value) Text() string {
+	if v.Kind != String {
+		return ""
+	}
+	if inner := v.Raw[1 : len(v.Raw)-1]; bytes.IndexByte(inner, '\\') < 0 && utf8.Valid(inner) {
+		return string(inner)
+	}
+	// The only error left is invalid UTF-8, which has been replaced as JavaScript would.
+	text, _ := jsontext.AppendUnquote(make([]byte, 0, len(v.Raw)), v.Raw)
+	return string(text)
+}
+
+// Texts lists the strings in an array.
+func (v Value) Texts() []string {
+	var texts []string
+	for _, item := range v.Items {
+		if v.Kind == Array && item.Kind == String {
+			texts = append(texts, item.Text())
+		}
+	}
+	return texts
+}

@@ -1,0 +1,121 @@
+// Package settings loads Claude Code's settings files, one per scope.
+package settings
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"runtime"
+
+	"frisk/config/jsondoc"
+	"frisk/config/plainfile"
+)
+
+// MaxSize is the largest settings file that is read.
+const MaxSize = 4 << 20
+
+// Scope is where a settings file comes from. A later scope overrides an earlier one.
+type Scope uint8
+
+// The host's scopes. Flag is a file or text given with --settings.
+const (
+	User Scope = iota
+	Project
+	Local
+	Flag
+	Managed
+)
+
+func (s Scope) String() string {
+	return [...]string{"user", "project", "local", "flag", "managed"}[s]
+}
+
+// InCheckout reports whether a repository can supply a file of this scope.
+func (s Scope) InCheckout() bool { return s == Project || s == Local }
+
+// File is one settings file. When Err is set, Doc is missing.
+type File struct {
+	Scope Scope
+	Path  string // empty for settings given as text
+	Data  []byte // without a byte order mark
+	Doc   jsondoc.Value
+	Err   error
+}
+
+// Locations says where the files of a session are.
+type Locations struct {
+	ConfigDir string // CLAUDE_CONFIG_DIR, or ~/.claude
+	Project   string
+	Flag      string // a path, if there is one
+}
+
+// Path is the file of one scope, whether or not it exists.
+func (l Locations) Path(scope Scope) string {
+	switch scope {
+	case User:
+		return filepath.Join(l.ConfigDir, "settings.json")
+	case Project:
+		return filepath.Join(l.Project, ".claude", "settings.json")
+	case Local:
+		return filepath.Join(l.Project, ".claude", "settings.local.json")
+	case Flag:
+		return l.Flag
+	}
+	if runtime.GOOS == "darwin" {
+		return "/Library/Application Support/ClaudeCode/managed-settings.json"
+	}
+	return "/etc/claude-code/managed-settings.json"
+}
+
+// Load reads the files that exist, weakest scope first. A missing Flag file is kept, with its error.
+func Load(l Locations) []File {
+	var files []File
+	for scope := User; scope <= Managed; scope++ {
+		path := l.Path(scope)
+		// In a session started in the home folder, the project's file is the user's.
+		if path == "" || scope == Project && path == l.Path(User) {
+			continue
+		}
+		if file := Read(scope, path); scope == Flag || !errors.Is(file.Err, fs.ErrNotExist) {
+			files = append(files, file)
+		}
+	}
+	return files
+}
+
+// Read reads one file.
+func Read(scope Scope, path string) File {
+	data, err := plainfile.Read(path, MaxSize)
+	if err != nil {
+		return File{Scope: scope, Path: path, Err: err}
+	}
+	return Parse(scope, path, data)
+}
+
+// Parse reads settings from memory. An empty file holds no settings.
+func Parse(scope Scope, path string, data []byte) File {
+	file := File{Scope: scope, Path: path, Data: bytes.TrimPrefix(data, []byte("\uFEFF"))}
+	if len(bytes.TrimSpace(file.Data)) == 0 {
+		return file
+	}
+	doc, err := jsondoc.Parse(file.Data)
+	switch {
+	case bytes.IndexByte(data, 0) >= 0:
+		file.Err = fmt.Errorf("%s: not UTF-8 text (saved as UTF-16?); save it as UTF-8", path)
+	case err != nil:
+		file.Err = fmt.Errorf("%s: %w", path, err)
+	case doc.Kind != jsondoc.Object:
+		file.Err = fmt.Errorf("%s: settings must be a JSON object", path)
+	default:
+		file.Doc = doc
+	}
+	return file
+}
+
+// Line is the line on which a value of this file starts.
+func (f File) Line(v jsondoc.Value) int {
+	line, _ := jsondoc.Position(f.Data, v.Offset)
+	return line
+}

@@ -1,0 +1,104 @@
+package effect
+
+import "slices"
+
+// SourceKind is a kind of place that data comes from.
+type SourceKind uint8
+
+// The kinds of source, each with the meaning of its Name.
+const (
+	File        SourceKind = iota // an absolute path
+	Tree                          // a folder, and the files in it that Walk admits
+	Variable                      // an environment variable that holds a secret
+	Environment                   // all of the hook's environment; no name
+	Credential                    // a description of a token that a program prints
+	Network                       // a host
+)
+
+// Source is one place that data came from, and what was done to it on the way.
+type Source struct {
+	Kind   SourceKind
+	Name   string
+	Key    string // of a File of assignments: only this variable's value was taken
+	Remote bool   // the file is on another machine, so only its name is known
+	Walk   *Walk
+
+	Filters []*Filter
+	// Scrambled says that the data was then encoded, so that later filters tell nothing about it.
+	Scrambled bool
+	// Harmless says that only parts that hold no secret were taken.
+	Harmless bool
+}
+
+// Walk says which files of a Tree are read.
+type Walk struct {
+	SkipHidden  bool
+	SkipIgnored bool // by git
+	// Admits, if set, chooses among files and folders by their path below the root.
+	Admits func(relative string, folder bool) bool
+}
+
+// Filter is a step that frisk can repeat on the real text, such as grep or cut.
+type Filter struct {
+	Apply func(text string) string
+	// Selects says that it picks lines by their content, which cannot be guessed for a file that is out of reach.
+	Selects bool
+}
+
+// Origin is everywhere that some data came from. It is never changed in place.
+type Origin []Source
+
+// From returns the origin of data that has one source.
+func From(kind SourceKind, name string) Origin { return Origin{{Kind: kind, Name: name}} }
+
+// Plus returns the sources of both.
+func (o Origin) Plus(other Origin) Origin {
+	if len(o) == 0 {
+		return other
+	}
+	sum := slices.Clip(o)
+	for _, source := range other {
+		if !slices.ContainsFunc(o, source.equal) {
+			sum = append(sum, source)
+		}
+	}
+	return sum
+}
+
+// Find returns the first source of a kind.
+func (o Origin) Find(kind SourceKind) (Source, bool) {
+	for _, source := range o {
+		if source.Kind == kind {
+			return source, true
+		}
+	}
+	return Source{}, false
+}
+
+// Through returns the origin of what a filter lets through.
+func (o Origin) Through(filter *Filter) Origin {
+	return o.each(func(s *Source) {
+		if !s.Scrambled {
+			s.Filters = append(slices.Clip(s.Filters), filter)
+		}
+	})
+}
+
+// Scrambled returns the origin of the data once it is encoded or rearranged.
+func (o Origin) Scrambled() Origin { return o.each(func(s *Source) { s.Scrambled = true }) }
+
+// Keyed returns the origin of one variable that was loaded from the data.
+func (o Origin) Keyed(name string) Origin { return o.each(func(s *Source) { s.Key = name }) }
+
+func (o Origin) each(change func(*Source)) Origin {
+	changed := slices.Clone(o)
+	for i := range changed {
+		change(&changed[i])
+	}
+	return changed
+}
+
+func (s Source) equal(t Source) bool {
+	return s.Name == t.Name && s.Kind == t.Kind && s.Key == t.Key && s.Remote == t.Remote && s.Walk == t.Walk &&
+		s.Scrambled == t.Scrambled && s.Harmless == t.Harmless && slices.Equal(s.Filters, t.Filters)
+}
