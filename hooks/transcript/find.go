@@ -1,0 +1,86 @@
+package transcript
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+	"unicode"
+	"unicode/utf16"
+
+	"github.com/bmatcuk/doublestar/v4"
+)
+
+// Latest is the transcript last written by a session that started in project.
+// configDir is the host's own folder, usually ~/.claude.
+func Latest(configDir, project string) (string, error) {
+	if resolved, err := filepath.EvalSymlinks(project); err == nil {
+		project = resolved
+	}
+	projects := filepath.Join(configDir, "projects")
+	var latest string
+	var written time.Time
+	for _, path := range glob(projects, folderPattern(project)+"/*.jsonl") {
+		info, err := os.Stat(path)
+		if err == nil && info.Size() > 0 && !strings.HasPrefix(info.Name(), "agent-") && info.ModTime().After(written) {
+			latest, written = path, info.ModTime()
+		}
+	}
+	if latest == "" {
+		return "", fmt.Errorf("no transcript of a session in %s under %s", project, projects)
+	}
+	return latest, nil
+}
+
+// folderPattern matches the host's name for a project: each UTF-16 unit but an
+// ASCII letter or digit becomes a dash, and a long name ends in a hash.
+func folderPattern(project string) string {
+	const longest = 200
+	var name []byte
+	for _, unit := range utf16.Encode([]rune(project)) {
+		if r := rune(unit); r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r) {
+			unit = '-'
+		}
+		name = append(name, byte(unit))
+	}
+	if len(name) > longest {
+		return string(name[:longest]) + "-*"
+	}
+	return string(name)
+}
+
+// subagentFiles are in a folder named after the session; older clients put them beside its transcript.
+func subagentFiles(path string) []string {
+	stem := strings.TrimSuffix(path, ".jsonl")
+	files := glob(stem, "subagents/**/agent-*.jsonl")
+	for _, sibling := range glob(filepath.Dir(path), "agent-*.jsonl") {
+		if sessionOf(sibling) == filepath.Base(stem) {
+			files = append(files, sibling)
+		}
+	}
+	return files
+}
+
+func sessionOf(path string) string {
+	file, err := os.Open(path)
+	if err != nil {
+		return ""
+	}
+	defer file.Close()
+	for record := range Records(file, path) {
+		if record.Session != "" {
+			return record.Session
+		}
+	}
+	return ""
+}
+
+// glob lists the files under dir that match. The name of dir itself is never taken for a pattern.
+func glob(dir, pattern string) []string {
+	paths, _ := doublestar.Glob(os.DirFS(dir), pattern, doublestar.WithFilesOnly(), doublestar.WithNoFollow())
+	for i, path := range paths {
+		paths[i] = filepath.Join(dir, path)
+	}
+	return paths
+}
