@@ -1,0 +1,215 @@
+package decisionlog
+
+import (
+	"path"
+	"slices"
+	"strings"
+)
+
+// omitWritten takes out of a command the text that it writes to a file or feeds to a password prompt:
+// heredoc bodies, here-strings and the arguments of echo and printf.
+//
+// It splits words itself, since commands that no parser accepts are logged too.
+func omitWritten(command string) string { return omitNested(command, 3) }
+
+func omitNested(command string, depth int) string {
+	if depth == 0 || !strings.Contains(command, "<<") && !strings.Contains(command, "echo") && !strings.Contains(command, "printf") {
+		return command
+	}
+	s := splitter{text: command, line: &pipeline{}, depth: depth}
+	for at := skip(command, 0, " \t"); at < len(command); at = skip(command, at, " \t") {
+		at = s.token(at)
+	}
+	e := editor{text: command}
+	for _, piece := range s.pieces {
+		if piece.line.stores || piece.start < s.storedBefore || s.storesAll {
+			e.replace(piece.start, piece.end, piece.standIn)
+		}
+	}
+	return e.result()
+}
+
+// pipeline is commands joined by "|": what one prints, another may store.
+type pipeline struct {
+	stores bool
+	closes bool // it begins with the end of a group or a loop, whose output it takes
+}
+
+// piece is text that gives way to its stand-in if its pipeline stores it.
+type piece struct {
+	start, end int
+	standIn    string
+	line       *pipeline
+}
+
+type heredoc struct {
+	delimiter string
+	line      *pipeline
+}
+
+type splitter struct {
+	text   string
+	depth  int
+	pieces []piece
+
+	line     *pipeline
+	previous string    // word
+	echoing  bool      // the words are arguments of echo or printf
+	waiting  []heredoc // their bodies begin on the next line
+
+	storedBefore int  // a group that ends here was stored
+	storesAll    bool // exec has redirected the shell's own output
+}
+
+func (s *splitter) token(at int) int {
+	rest := s.text[at:]
+	switch {
+	case strings.HasPrefix(rest, "\\\n"):
+		return at + 2
+	case rest[0] == '#':
+		return until(s.text, at, "\n")
+	case rest[0] == '<' || rest[0] == '>' || strings.HasPrefix(rest, "&>"):
+		return s.redirect(at)
+	case rest[0] == '|' && !strings.HasPrefix(rest, "||"):
+		s.echoing = false
+		return skip(s.text, skip(s.text, at+1, "& \t"), s.blanks())
+	case rest[0] == ')':
+		s.echoing, s.line.closes = false, true
+	case rest[0] == '(':
+	case strings.IndexByte(";&|\n", rest[0]) >= 0:
+		s.echoing, s.line, s.previous = false, &pipeline{}, ""
+		if rest[0] == '\n' {
+			return s.bodies(at + 1)
+		}
+		return skip(s.text, at, ";&|")
+	default:
+		return s.word(at)
+	}
+	return at + 1
+}
+
+// blanks are what may stand between a "|" and the next command.
+func (s *splitter) blanks() string {
+	if len(s.waiting) > 0 {
+		return " \t"
+	}
+	return " \t\n"
+}
+
+func (s *splitter) word(start int) int {
+	end := s.wordEnd(start)
+	word, last := s.text[start:end], len(s.pieces)-1
+	isDescriptor := len(word) == 1 && strings.HasPrefix(s.text[end:], ">") && word[0] >= '0' && word[0] <= '9'
+	switch name := path.Base(word); {
+	case isDescriptor && word == "2":
+		return s.wordEnd(skip(s.text, end, ">&| \t")) // errors are not what the command echoes
+	case isDescriptor:
+	case s.echoing && last >= 0 && s.pieces[last].line == s.line && s.pieces[last].end == start-1:
+		s.pieces[last].end = end
+	case s.echoing:
+		s.pieces = append(s.pieces, piece{start, end, Omitted, s.line})
+	case name == "echo" || name == "printf":
+		s.echoing = true
+	case word == "}" || word == "done" || word == "fi" || word == "esac":
+		s.line.closes = true
+	case storesInput(name), s.previous == "sudo" && word == "-S":
+		s.store(start)
+	default:
+		s.nested(start, end)
+	}
+	s.previous = word
+	return end
+}
+
+func storesInput(word string) bool {
+	return slices.Contains([]string{
+		"tee", "dd", "sponge", "patch", "apply", "apply_patch", "stdin", "ed", "crontab",
+		"--password-stdin", "--with-token", "--stdin", "chpasswd", "passwd", "login", "secret",
+	}, word)
+}
+
+// nested looks into a quoted word, which may be a command for sh -c or ssh.
+func (s *splitter) nested(start, end int) {
+	if start = until(s.text[:end], start, `"'`) + 1; start < end-1 {
+		if inner := omitNested(s.text[start:end-1], s.depth-1); inner != s.text[start:end-1] {
+			s.pieces = append(s.pieces, piece{start, end - 1, inner, &pipeline{stores: true}})
+		} else if strings.Contains(inner, "cat >") || strings.Contains(inner, "tee ") {
+			s.store(start)
+		}
+	}
+}
+
+func (s *splitter) store(at int) {
+	s.line.stores, s.storesAll = true, s.storesAll || s.previous == "exec"
+	if s.line.closes {
+		s.storedBefore = at
+	}
+}
+
+func (s *splitter) redirect(at int) int {
+	signEnd := skip(s.text, at, "<>&|")
+	sign := s.text[at:signEnd]
+	if sign == "<<" {
+		signEnd = skip(s.text, signEnd, "-")
+	}
+	start := skip(s.text, signEnd, " \t")
+	end := s.wordEnd(start)
+	switch target := s.text[start:end]; {
+	case sign == "<<<":
+		s.pieces = append(s.pieces, piece{start, end, Omitted, s.line})
+	case sign == "<<":
+		s.waiting = append(s.waiting, heredoc{strings.Trim(target, `\"'`), s.line})
+	case strings.Contains(sign, ">") && !strings.HasPrefix(target, "/dev/") && (sign != ">&" || len(target) > 1):
+		s.store(at)
+	}
+	return end
+}
+
+// bodies passes over the heredocs that begin at a line's start.
+func (s *splitter) bodies(at int) int {
+	for _, doc := range s.waiting {
+		start, end := at, at
+		for line := range strings.Lines(s.text[start:]) {
+			if rest, ok := strings.CutPrefix(strings.TrimLeft(line, "\t"), doc.delimiter); ok && (strings.TrimRight(rest, "\r\n") == "" || rest[0] == ')') {
+				at += len(line)
+				break
+			}
+			at += len(line)
+			end = at
+		}
+		body := strings.TrimSuffix(s.text[start:end], "\n")
+		// The body may be a program that holds a file's contents, or a script with writes of its own.
+		if doc.line.stores || strings.Contains(body, ".write") {
+			s.pieces = append(s.pieces, piece{start, start + len(body), Omitted, &pipeline{stores: true}})
+		} else if inner := omitNested(body, s.depth-1); inner != body {
+			s.pieces = append(s.pieces, piece{start, start + len(body), inner, &pipeline{stores: true}})
+		} else {
+			s.pieces = append(s.pieces, piece{start, start + len(body), Omitted, doc.line})
+		}
+	}
+	s.waiting = nil
+	return at
+}
+
+// wordEnd finds the end of a shell word. The arguments of echo take in their substitutions.
+func (s *splitter) wordEnd(at int) int {
+	for open := 0; at < len(s.text); {
+		switch c := s.text[at]; {
+		case c == '\\':
+			at = min(at+2, len(s.text))
+		case strings.HasPrefix(s.text[at:], "$'"):
+			at = quoteEnd(s.text, at+2, "'", true)
+		case isQuote(c):
+			at = quoteEnd(s.text, at+1, s.text[at:at+1], c == '"')
+		case c == '(' && s.echoing:
+			open, at = open+1, at+1
+		case c == ')' && open > 0:
+			open, at = open-1, at+1
+		case open == 0 && strings.IndexByte(" \t\n;&|<>()", c) >= 0:
+			return at
+		default:
+			at++
+		}
+	}
+	return at
+}
