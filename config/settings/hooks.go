@@ -19,10 +19,9 @@ type Hook struct {
 // Hooks lists the file's handlers in order.
 func (f File) Hooks() []Hook {
 	var hooks []Hook
-	block := f.Doc.Get("hooks")
-	for _, event := range block.Items {
-		if block.Get(event.Name).Offset != event.Offset {
-			continue // a later member of the same name replaces it
+	for event := range Members(f.Doc.Get("hooks")) {
+		if event.Kind != jsondoc.Array {
+			continue
 		}
 		for _, group := range event.Items {
 			for _, handler := range group.Get("hooks").Items {
@@ -38,7 +37,15 @@ func (h Hook) Argv() []string {
 	return append([]string{h.Handler.Get("command").Text()}, h.Handler.Get("args").Texts()...)
 }
 
-// IsFrisk reports whether the handler starts frisk.
+// IsFrisk reports whether the handler starts frisk: some word of its command line is the hook's name or path.
 func (h Hook) IsFrisk() bool {
-	return strings.Contains(strings.Join(h.Argv(), " "), HookBinary)
+	between := func(r rune) bool { return strings.ContainsRune(" \t\n\"';&|()<>", r) }
+	for _, arg := range h.Argv() {
+		for word := range strings.FieldsFuncSeq(arg, between) {
+			if word == HookBinary || strings.HasSuffix(word, "/"+HookBinary) {
+				return true
+			}
+		}
+	}
+	return false
 }

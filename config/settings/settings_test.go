@@ -1,0 +1,107 @@
+package settings
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+)
+
+func parse(scope Scope, text string) File { return Parse(scope, "settings.json", []byte(text)) }
+
+// entry is a "hooks" member that starts frisk, with more members for the group and for the handler.
+func entry(group, handler string) string {
+	return `"hooks":{"PreToolUse":[{` + group + `"hooks":[{` + handler + `"type":"command","command":"/bin/frisk-hook","args":[]}]}]}`
+}
+
+func TestFaults(t *testing.T) {
+	for text, want := range map[string]string{
+		`{"unknown":1,"env":{"A":1},"effortLevel":5,"permissions":{"allow":[5,"Bash("],"defaultMode":"manual"}}`: "",
+		`{"hooks":{"Stop":[{"hooks":[{"type":"x"}]}],"Later":[{"hooks":[]}],"PreToolUse":null}}`:                 "",
+		`{"model":1,"model":"opus","enableAllProjectMcpServers":null,"attribution":false,"mode":1}`:              "",
+		"{" + entry(`"matcher":"*",`, `"timeout":1.5,"later":1,`) + "}":                                          "",
+
+		"{\n\"includeCoAuthoredBy\":\"no\"}":              "2: includeCoAuthoredBy must be true or false",
+		`{"permissions":{"allow":"Bash"}}`:                "1: permissions.allow must be a list",
+		`{"cleanupPeriodDays":0}`:                         "1: cleanupPeriodDays must be a whole number above 0",
+		`{"statusLine":{"command":"x"}}`:                  "1: statusLine.type must be present",
+		`{"sandbox":{"network":{"allowedDomains":[1]}}}`:  "1: sandbox.network.allowedDomains must be a list of strings",
+		"{" + entry("", `"timeout":"5",`) + "}":           "1: hooks.PreToolUse[0].hooks[0].timeout must be a number above 0",
+		"{" + entry("", `"onFailure":"deny",`) + "}":      `1: hooks.PreToolUse[0].hooks[0].onFailure must be "continue" or "block"`,
+		`{"hooks":{"PreToolUse":[{"command":"x"}]}}`:      "1: hooks.PreToolUse[0].hooks must be present",
+		`{"hooks":{"PermissionRequest":["x"]}}`:           "1: hooks.PermissionRequest[0] must be an object",
+		`{"hooks":[{"event":"PreToolUse"}]}`:              "1: hooks must be an object of event names",
+		`{"PreToolUse":[{"hooks":[{"type":"command"}]}]}`: `1: PreToolUse must be a list of matchers under an event's name, directly in "hooks"`,
+	} {
+		var got []string
+		for _, fault := range parse(User, text).Faults() {
+			got = append(got, fmt.Sprint(fault.Line, ": ", fault))
+		}
+		if strings.Join(got, "\n") != want {
+			t.Errorf("%s: got %q, want %q", text, got, want)
+		}
+	}
+}
+
+func TestGuard(t *testing.T) {
+	sound := "{" + entry("", "") + "}"
+	off, on := `{"disableAllHooks":true}`, `{"disableAllHooks":false}`
+	for _, c := range []struct {
+		files [Managed + 1]string
+		want  Gap
+	}{
+		{[5]string{User: sound}, Sound},
+		{[5]string{User: `{"hooks":{"PreToolUse":[{"hooks":[{"type":"command","command":"my-frisk-hook.sh"}]}]}}`}, Unregistered},
+		{[5]string{User: "{" + entry(`"matcher":"Bash",`, "") + "}"}, Narrow},
+		{[5]string{User: "{" + entry("", `"if":"Bash(rm *)",`) + "}"}, Conditional},
+		{[5]string{User: "{" + entry("", `"async":true,`) + "}"}, Async},
+		{[5]string{User: "{" + entry("", `"async":true,`) + "}", Local: sound}, Sound},
+		{[5]string{User: "{" + entry("", "") + ",}"}, FileDiscarded},
+		{[5]string{User: "{" + entry("", "") + `,"model":1}`}, FileDiscarded},
+		{[5]string{User: sound, Project: off}, Disabled},
+		{[5]string{User: sound, Project: `{"disableAllHooks":true,"model":1}`}, Sound},
+		{[5]string{User: sound, Project: off, Flag: on}, Sound},
+		{[5]string{Managed: sound, Project: off}, Sound},
+		{[5]string{User: sound, Managed: `{"allowManagedHooksOnly":true}`}, Disabled},
+		{[5]string{User: sound, Project: `{"allowManagedHooksOnly":true}`}, Sound},
+	} {
+		var files []File
+		for scope, text := range c.files {
+			files = append(files, parse(Scope(scope), text))
+		}
+		if got := Guard(files, "PreToolUse").Gap; got != c.want {
+			t.Errorf("%q: frisk %s, want: %s", c.files, got, c.want)
+		}
+	}
+}
+
+func TestWeakens(t *testing.T) {
+	hook := entry("", "")
+	for _, c := range []struct {
+		before, after string
+		want          []Change
+	}{
+		{"{" + hook + "}", "{\n " + entry(`"matcher":"*",`, `"statusMessage":"x",`) + `,"model":"opus","env":{"A":"1"}}`, nil},
+		{"", "{" + hook + `,"permissions":{"deny":["Bash"]}}`, nil},
+		{`{"permissions":{"ask":["Bash"],"allow":["Read"]}}`, `{"permissions":{"deny":["Bash"]}}`, nil},
+		{`{"model":1,"env":{"FR_NET_DENY":"1"}}`, `{"env":{"FR_NET_DENY":"1"}}`, nil},
+		{"{" + hook + "}", "", []Change{ChangesHook}},
+		{"{" + hook + "}", "{" + hook + ",}", []Change{ChangesHook}},
+		{"{" + hook + "}", "{" + hook + `,"hooks":{}}`, []Change{ChangesHook}},
+		{"{" + hook + "}", "{" + entry("", `"timeout":0.001,`) + "}", []Change{ChangesHook}},
+		{"{" + hook + "}", "{" + entry(`"matcher":"Read",`, "") + "}", []Change{ChangesHook}},
+		{"", "{" + strings.Replace(hook, "[]", `["--approve"]`, 1) + "}", []Change{ChangesHook}},
+		{"{" + hook + `,"permissions":{"deny":["Bash"]}}`, "{" + hook + `,"permissions":{"deny":["Bash"]},"model":1}`, []Change{ChangesHook, DropsRule}},
+		{"", `{"disableAllHooks":true,"model":1}`, []Change{DisablesHooks}},
+		{`{"env":{"FR_NET_DENY":"1"}}`, `{"env":{"CLAUDE_CODE_SIMPLE":"1"}}`, []Change{SetsVariable, SetsVariable}},
+		{`{"sandbox":{"enabled":true}}`, `{"permissions":{"allow":["Bash"],"defaultMode":"bypassPermissions"}}`, []Change{AddsAllow, Bypasses, DropsSandbox}},
+	} {
+		var got []Change
+		for _, w := range Weakens(parse(User, c.before), parse(User, c.after)) {
+			got = append(got, w.Kind)
+		}
+		if !slices.Equal(got, c.want) {
+			t.Errorf("%s -> %s: got %v, want %v", c.before, c.after, got, c.want)
+		}
+	}
+}
