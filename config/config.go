@@ -19,6 +19,12 @@ const (
 	Deny Level = "deny"
 )
 
+// rank orders the levels. It is negative for text that is no level.
+func (l Level) rank() int { return slices.Index([]Level{Off, Ask, Deny}, l) }
+
+// CannotJudge is the id of the one rule that cannot be switched off.
+const CannotJudge = "frisk.cannot-judge"
+
 // Config is the merged result of all layers.
 type Config struct {
 	Dirs Dirs
@@ -54,15 +60,24 @@ type Config struct {
 	Broken []Problem
 	// Ignored lists, for people, each loosening that was dropped for want of trust.
 	Ignored []string
+	// Loosenings are all that the checkout would loosen, pinned or not.
+	Loosenings []Loosening
+	// TrustFault says why the checkout's trust record could not be read. It then pins nothing.
+	TrustFault error
+
+	sources   []string // the checkout's files that were looked for
+	realPaths map[string]string
+	waivers   waiverState
 }
 
 // Dirs are the absolute folders that a run works with.
 type Dirs struct {
-	Home    string
-	Project string
-	Config  string // frisk.toml, trust records and waivers
-	Log     string
-	Claude  string // the host's own config folder
+	Home     string
+	Project  string
+	Checkout string // the top of the repository around Project, or else Project
+	Config   string // frisk.toml, trust records and waivers
+	Log      string
+	Claude   string // the host's own config folder
 }
 
 // Problem is a fault in one source of config.

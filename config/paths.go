@@ -1,0 +1,142 @@
+package config
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"strings"
+	"syscall"
+
+	"github.com/bmatcuk/doublestar/v4"
+)
+
+// Limits on one pattern. Matching takes time in step with the ways to choose among its braces.
+const (
+	maxPatternSize  = 1024
+	maxAlternatives = 256
+)
+
+func checkPattern(pattern string) error {
+	if len(pattern) > maxPatternSize {
+		return fmt.Errorf("a pattern is longer than %d bytes", maxPatternSize)
+	}
+	ways := 1
+	for _, group := range strings.Split(pattern, "{")[1:] {
+		if ways *= max(strings.Count(group, ",")+1, 2); ways > maxAlternatives {
+			return fmt.Errorf("the braces in %q make more than %d alternatives; split the pattern", pattern, maxAlternatives)
+		}
+	}
+	switch {
+	case pattern == "":
+		return errors.New("a pattern is empty")
+	case pattern[0] == '!':
+		return fmt.Errorf(`%q: patterns cannot be negated; write \! for a name that starts so`, pattern)
+	case !doublestar.ValidatePattern(pattern):
+		return fmt.Errorf("%q is not a valid pattern; close each [ and {, or put a backslash before it", pattern)
+	}
+	return nil
+}
+
+// globs turns a path pattern into absolute ones. A relative pattern with a slash hangs from base.
+func (c *Config) globs(pattern, base string) (Globs, error) {
+	// The names of home and project are never patterns, even when they are spelled out.
+	for _, home := range [...]string{"~", "$HOME", "${HOME}"} {
+		if rest, ok := below(pattern, home); ok {
+			return c.globsBelow(c.Dirs.Home, rest)
+		}
+	}
+	for _, dir := range [...]string{base, c.Dirs.Home} {
+		if rest, ok := below(pattern, dir); ok {
+			return c.globsBelow(dir, rest)
+		}
+	}
+	if err := checkPattern(pattern); err != nil {
+		return nil, err
+	}
+	switch name := strings.TrimRight(pattern, "/"); {
+	case pattern[0] == '$' || pattern[0] == '~' && strings.Contains(name, "/"):
+		return nil, fmt.Errorf("%q: only ~/ and $HOME/ are expanded; write the path out", pattern)
+	case pattern[0] == '/':
+		return c.globsBelow(doublestar.SplitPattern(filepath.Clean(pattern)))
+	case name != "." && name != ".." && !strings.Contains(name, "/"), strings.HasPrefix(name, "**/"):
+		return Globs{filepath.Join("/**", strings.TrimPrefix(name, "**/"))}, nil
+	}
+	return c.globsBelow(base, pattern)
+}
+
+// globsBelow hangs a pattern from a folder, under the name given and under its real one.
+func (c *Config) globsBelow(dir, pattern string) (Globs, error) {
+	if err := checkPattern("./" + pattern); err != nil {
+		return nil, err
+	}
+	hang := func(dir string) string {
+		if glob := filepath.Join(escapeGlob(dir), pattern); glob != "/" {
+			return glob
+		}
+		return "/**"
+	}
+	if real := c.realPath(dir); real != dir {
+		return Globs{hang(dir), hang(real)}, nil
+	}
+	return Globs{hang(dir)}, nil
+}
+
+func escapeGlob(path string) string {
+	escaped := make([]byte, 0, len(path))
+	for _, b := range []byte(path) {
+		if strings.IndexByte(`\*?[]{}`, b) >= 0 {
+			escaped = append(escaped, '\\')
+		}
+		escaped = append(escaped, b)
+	}
+	return string(escaped)
+}
+
+// below returns the rest of a path that is dir or lies under it.
+func below(path, dir string) (string, bool) {
+	rest, ok := strings.CutPrefix(path, dir)
+	return strings.TrimPrefix(rest, "/"), ok && (rest == "" || rest[0] == '/')
+}
+
+// absolute resolves the name of a file. The project is the base, because the hook's own folder follows the agent's cd.
+func (c *Config) absolute(path string) string {
+	if rest, ok := below(path, "~"); ok {
+		return filepath.Join(c.Dirs.Home, rest)
+	}
+	if path == "" {
+		return ""
+	}
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	return filepath.Join(c.Dirs.Project, path)
+}
+
+// realPath is a path without symlinks, or the path itself if it leads nowhere.
+func (c *Config) realPath(path string) string {
+	real, known := c.realPaths[path]
+	if known {
+		return real
+	}
+	real, err := filepath.EvalSymlinks(path)
+	if err != nil {
+		real = path
+	}
+	if c.realPaths == nil {
+		c.realPaths = map[string]string{}
+	}
+	c.realPaths[path] = real
+	return real
+}
+
+// repositoryAround is the top of the work tree that holds dir, or else dir.
+func repositoryAround(dir string) string {
+	for top := dir; ; top = filepath.Dir(top) {
+		if syscall.Access(filepath.Join(top, ".git"), 0) == nil {
+			return top
+		}
+		if top == filepath.Dir(top) {
+			return dir
+		}
+	}
+}
