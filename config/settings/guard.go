@@ -68,11 +68,12 @@ func Register(files []File, file File, hook Hook) Registration {
 	if by, at := HooksOff(files, file.Scope); at.Kind != jsondoc.Missing {
 		return Registration{Disabled, by, hook, at}
 	}
-	gap, at := hook.gap()
+	gap, at := hook.Gap()
 	return Registration{gap, file, hook, at}
 }
 
-func (h Hook) gap() (Gap, jsondoc.Value) {
+// Gap says what the entry itself leaves out, and points at the cause.
+func (h Hook) Gap() (Gap, jsondoc.Value) {
 	for _, name := range []string{"async", "asyncRewake"} {
 		if v := h.Handler.Get(name); v.Kind == jsondoc.True {
 			return Async, v

@@ -100,7 +100,7 @@ func friskEntries(f File) []string {
 		if !hook.IsFrisk() {
 			continue
 		}
-		gap, at := hook.gap()
+		gap, at := hook.Gap()
 		entry := fmt.Sprintf("%s %q %d %q %c", hook.Event, hook.Argv(), gap, at.Text(), hook.Handler.Get("args").Kind)
 		for _, name := range []string{"type", "timeout", "onFailure", "shell"} {
 			entry += " " + string(hook.Handler.Get(name).Raw)
