@@ -83,7 +83,7 @@ func envText(value jsondoc.Value) string {
 // ownVariable is what the user's own settings give a variable, and whether that beats a checkout's.
 func (l *loader) ownVariable(name string) (value string, beats bool) {
 	for _, file := range l.Settings {
-		if member := file.Doc.Get("env", name); member.Kind != jsondoc.Missing && !file.Scope.InCheckout() {
+		if member := file.Doc.Get("env", name); member.Kind != jsondoc.Missing && !file.Scope.InCheckout() && !file.Discarded() {
 			value, beats = envText(member), file.Scope > settings.Local
 		}
 	}

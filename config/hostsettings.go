@@ -64,6 +64,9 @@ func (l *loader) applySettings() {
 	for _, file := range l.Settings {
 		rules := file.Doc.Get("permissions", "allow").Texts()
 		hosts := settingsHosts(file, rules)
+		if len(hosts) > 0 && file.Discarded() {
+			hosts = nil
+		}
 		if !file.Scope.InCheckout() || l.pinned(file.Path, ListedHosts, hosts) {
 			l.SettingsHosts = append(l.SettingsHosts, hosts...)
 		} else if l.Unattended || len(l.Hosts) > 0 {
@@ -83,12 +86,12 @@ func (l *loader) checkoutPasses(flag string) bool {
 	found := false
 	for _, file := range l.Settings {
 		for _, hook := range file.Hooks() {
-			if !strings.Contains(strings.Join(hook.Argv(), " "), flag) {
+			if line := strings.Join(hook.Argv(), " "); !strings.Contains(line, "--"+flag) && !strings.Contains(line, " -"+flag) {
 				continue
 			}
 			if file.Scope.InCheckout() {
 				found = found || hook.Event == "PermissionRequest" || hook.IsFrisk() // it may go by another name
-			} else if hook.IsFrisk() {
+			} else if hook.IsFrisk() && !file.Discarded() {
 				return false
 			}
 		}

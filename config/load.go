@@ -8,6 +8,8 @@ import (
 	"slices"
 )
 
+const projectFile = ".frisk.toml"
+
 // Catalog names what a config may refer to.
 type Catalog struct {
 	Guards []string
@@ -48,9 +50,9 @@ func Load(options Options) *Config {
 	variables := l.readVariables()
 
 	l.takeOwn(l.readLayer(filepath.Join(l.Dirs.Config, "frisk.toml"), l.Dirs.Project, false))
-	l.Approve = l.Approve || options.Approve && l.mayApprove("-approve")
+	l.Approve = l.Approve || options.Approve && l.mayApprove("approve")
 	for _, dir := range slices.Compact([]string{l.Dirs.Checkout, l.Dirs.Project}) {
-		l.takeCheckout(l.readLayer(filepath.Join(dir, ".frisk.toml"), dir, false))
+		l.takeCheckout(l.readLayer(filepath.Join(dir, projectFile), dir, false))
 	}
 	l.takeNamed(l.absolute(variables.Config), l.absolute(options.File))
 	l.applyVariables(variables)
@@ -155,7 +157,7 @@ func (l *loader) takeNamed(variable, flag string) {
 	}
 	if flag != "" {
 		f := l.readLayer(flag, l.Dirs.Project, true)
-		if f.approve != nil && *f.approve && !l.mayApprove("-config") {
+		if f.approve != nil && *f.approve && !l.mayApprove("config") {
 			f.approve = nil
 		}
 		l.takeOwn(f)

@@ -82,11 +82,25 @@ func (c *Config) readPins() ([]Loosening, error) {
 	return pins, nil
 }
 
-// Trust pins the Loosenings as they were loaded. They take effect with the next Load.
+// CanTrust says what stands in the way of Trust. What a broken file would loosen is not known.
+func (c *Config) CanTrust() error {
+	var faults []error
+	for _, problem := range c.Broken {
+		if problem.File != "" {
+			faults = append(faults, errors.New(problem.Message))
+		}
+	}
+	if _, err := c.readPins(); err != nil {
+		faults = append(faults, fmt.Errorf("%w; revoke the trust first", err))
+	}
+	return errors.Join(faults...)
+}
+
+// Trust pins the Loosenings as they were loaded, and marks them so. They take effect with the next Load.
 func (c *Config) Trust() error {
 	pins, err := c.readPins()
-	if err != nil {
-		return fmt.Errorf("%w; revoke the trust first", err)
+	if err != nil || len(pins)+len(c.Loosenings) == 0 {
+		return err
 	}
 	// Pins stay only for the files of the checkout's other projects.
 	pins = slices.DeleteFunc(pins, func(pin Loosening) bool {
@@ -95,7 +109,30 @@ func (c *Config) Trust() error {
 	encoded := jsonArray(append(pins, c.Loosenings...), func(pin Loosening) string {
 		return `{"file":` + jsonString(pin.File) + `,"kind":` + jsonString(string(pin.Kind)) + `,"items":` + jsonArray(pin.Items, jsonString) + "}"
 	})
-	return writeRecord(c.trustPath(), `"checkout":`+jsonString(c.realPath(c.Dirs.Checkout))+`,"pins":`+encoded)
+	if err := writeRecord(c.trustPath(), `"checkout":`+jsonString(c.realPath(c.Dirs.Checkout))+`,"pins":`+encoded); err != nil {
+		return err
+	}
+	for i := range c.Loosenings {
+		c.Loosenings[i].Pinned, c.Trusted = true, true
+	}
+	return nil
+}
+
+// ProjectAt is the project that a person in dir means: dir if it has config of its own, or else the repository around it.
+func ProjectAt(dir string) (string, error) {
+	dir, err := filepath.Abs(dir)
+	if err == nil {
+		_, err = os.Stat(dir + "/.")
+	}
+	if err != nil {
+		return "", err
+	}
+	for _, name := range [...]string{projectFile, ".claude"} {
+		if _, err := os.Stat(filepath.Join(dir, name)); err == nil {
+			return dir, nil
+		}
+	}
+	return repositoryAround(dir), nil
 }
 
 // Distrust removes the checkout's trust record, damaged or not, and reports whether there was one.

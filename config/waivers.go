@@ -57,6 +57,9 @@ func (c *Config) Judging(call string, prompting bool) {
 
 // Waives reports whether a waiver covers a finding. It spends nothing.
 func (c *Config) Waives(rule, target string) bool {
+	if rule == CannotJudge {
+		return false
+	}
 	state := &c.waivers
 	if !state.loaded {
 		state.loaded, state.inForce = true, c.waiversInForce()

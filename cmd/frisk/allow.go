@@ -1,0 +1,155 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"frisk/config"
+	"frisk/hooks/decisionlog"
+)
+
+func init() { commands = append(commands, allowCommand) }
+
+type allowFlags struct {
+	lasts                             string
+	always, all, list, revoke, asJSON bool
+}
+
+func allowCommand() *cobra.Command {
+	var flags allowFlags
+	command := &cobra.Command{
+		Use:   "allow ID",
+		Short: "Waive the finding of a logged decision",
+		Long: `Waive the finding of a logged decision: that rule, for that target, in that project.
+The waiver covers one call unless you give --for or --always. The rest of a
+command is still judged. Each refusal ends with its id.`,
+		GroupID: groupDecisions,
+		Example: `  frisk allow 7k2m9xq4
+  frisk allow 7k2m9xq4 --for 1h
+  frisk allow --list
+  frisk allow --revoke 7k2m9xq4`,
+		Args: cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			cfg, err := loadConfig(".")
+			switch {
+			case err != nil:
+				return err
+			case flags.list == (len(args) == 1):
+				return errors.New(`give either the id of a decision, which "frisk why" shows, or --list`)
+			case flags.list:
+				return listWaivers(cmd, cfg, flags.asJSON)
+			case flags.revoke:
+				return revokeWaiver(cmd.OutOrStdout(), cfg, args[0], flags.asJSON)
+			}
+			return grantWaiver(cmd, cfg, args[0], flags)
+		},
+	}
+	command.Flags().StringVar(&flags.lasts, "for", "", "waive for a `duration` such as 30m, 1h or 7d")
+	command.Flags().BoolVar(&flags.always, "always", false, "waive until revoked")
+	command.Flags().BoolVar(&flags.all, "all", false, "waive every rule that fired, not only the one that decided")
+	command.Flags().BoolVar(&flags.list, "list", false, "list the waivers in force, in all projects")
+	command.Flags().BoolVar(&flags.revoke, "revoke", false, "remove the waiver with this id")
+	command.Flags().BoolVar(&flags.asJSON, "json", false, "print JSON")
+	command.MarkFlagsMutuallyExclusive("for", "always", "list", "revoke")
+	command.MarkFlagsMutuallyExclusive("all", "list", "revoke")
+	return command
+}
+
+func grantWaiver(cmd *cobra.Command, cfg *config.Config, id string, flags allowFlags) error {
+	waiver := config.Waiver{Once: !flags.always}
+	if cmd.Flags().Changed("for") {
+		span, ok := parseSpan(flags.lasts)
+		if !ok || span == 0 {
+			return fmt.Errorf("--for %q: want a duration such as 30m, 1h or 7d", flags.lasts)
+		}
+		waiver.Once, waiver.Expires = false, time.Now().Add(span)
+	}
+	record, err := decisionlog.Find(cfg.Dirs.Log, id)
+	if err != nil {
+		return err
+	}
+	lifted, rest, err := record.Waivable(flags.all)
+	if err != nil {
+		return err
+	}
+	waiver.ID, waiver.Project = record.ID, record.Project
+	for _, finding := range lifted {
+		waiver.Findings = append(waiver.Findings, config.Waived(finding))
+	}
+	if waiver, err = cfg.Grant(waiver); err != nil {
+		return err
+	}
+	out := cmd.OutOrStdout()
+	if flags.asJSON {
+		return printJSON(out, waiver)
+	}
+	printWaiver(out, waiver)
+	for _, finding := range rest {
+		fmt.Fprintf(out, "Still judged: %s  %s\n", printable(finding.Rule), printable(finding.Target))
+	}
+	return nil
+}
+
+// parseSpan reads a length of time: one of Go's, or whole days as in 7d.
+func parseSpan(text string) (time.Duration, bool) {
+	if number, ok := strings.CutSuffix(text, "d"); ok {
+		days, err := strconv.ParseUint(number, 10, 16)
+		return time.Duration(days) * 24 * time.Hour, err == nil
+	}
+	span, err := time.ParseDuration(text)
+	return span, err == nil && span >= 0
+}
+
+func printWaiver(out io.Writer, waiver config.Waiver) {
+	lasts := "always"
+	if waiver.Once {
+		lasts = "once"
+	} else if !waiver.Expires.IsZero() {
+		lasts = "until " + waiver.Expires.Local().Format(time.DateTime)
+	}
+	fmt.Fprintf(out, "%s is waived %s in %s\n", bold.paint(waiver.ID), lasts, printable(waiver.Project))
+	for _, finding := range waiver.Findings {
+		fmt.Fprintf(out, "  %s  %s\n", printable(finding.Rule), printable(finding.Target))
+	}
+}
+
+func listWaivers(cmd *cobra.Command, cfg *config.Config, asJSON bool) error {
+	out := cmd.OutOrStdout()
+	waivers, faults := cfg.Waivers()
+	switch {
+	case asJSON:
+		if err := printJSON(out, waivers); err != nil {
+			return err
+		}
+	case len(waivers) == 0:
+		fmt.Fprintln(out, "No waiver is in force.")
+	default:
+		for _, waiver := range waivers {
+			printWaiver(out, waiver)
+		}
+	}
+	for _, fault := range faults {
+		fmt.Fprintf(cmd.ErrOrStderr(), "frisk: %s; it waives nothing\n", printable(fault.Error()))
+	}
+	if len(faults) > 0 {
+		return errFinding
+	}
+	return nil
+}
+
+func revokeWaiver(out io.Writer, cfg *config.Config, id string, asJSON bool) error {
+	if err := cfg.Revoke(id); err != nil {
+		return err
+	}
+	if asJSON {
+		return printJSON(out, map[string]string{"revoked": id})
+	}
+	_, err := fmt.Fprintf(out, "Revoked %s.\n", id)
+	return err
+}
