@@ -37,7 +37,9 @@ func (l *loader) pinned(path string, kind Kind, items []string) bool {
 		return true
 	}
 	if len(l.Loosenings) == 0 {
-		l.pins, l.TrustFault = l.readPins()
+		if l.pins, l.TrustFault = l.readPins(); l.TrustFault != nil {
+			l.Ignored = append(l.Ignored, "The checkout's trust record cannot be read.")
+		}
 	}
 	items = slices.Clone(items)
 	slices.Sort(items)

@@ -139,7 +139,7 @@ func TestTrustRecords(t *testing.T) {
 	stored := strings.ReplaceAll(fixture(t, "v1/trust.json"), "/home/me/app", w.project)
 	w.write(path, stored)
 	equal(t, "a version 1 record", w.load().Lists("a.com"), true)
-	equal(t, "a record's name", shortName("/home/me/app"), "NAME")
+	equal(t, "the name that version 1 gives a record", shortName("/home/me/app"), "t939y1je0z38")
 
 	for _, text := range []string{"", stored[:len(stored)/2], strings.Replace(stored, `"v": 1`, `"v": 2`, 1), fixture(t, "v1/trust.json")} {
 		w.write(path, text)
