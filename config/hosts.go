@@ -28,7 +28,7 @@ func (c *Config) Lists(host string) bool {
 }
 
 func canonicalHost(host string) string {
-	host = strings.TrimSuffix(strings.ToLower(strings.Trim(host, "[]")), ".")
+	host = strings.TrimRight(strings.ToLower(strings.Trim(host, "[]")), ".")
 	if strings.Contains(host, ":") {
 		if address, err := netip.ParseAddr(host); err == nil {
 			return address.Unmap().String()
@@ -64,10 +64,13 @@ func hostPattern(text string) (string, error) {
 	if colon := strings.LastIndexByte(host, ':'); colon > 0 && (host[colon-1] == ']' || strings.Count(host, ":") == 1) && strings.Trim(host[colon+1:], "0123456789*") == "" {
 		host = host[:colon]
 	}
+	if host == "*" { // before dots are trimmed: "*.$UNSET" must not list the world
+		return host, nil
+	}
 	if host = canonicalHost(host); strings.HasPrefix(host, ".") {
 		host = "*" + host
 	}
-	if host != "*" && !isHost(strings.TrimPrefix(host, "*.")) {
+	if !isHost(strings.TrimPrefix(host, "*.")) {
 		return "", fmt.Errorf("%q is not a host; write example.com, or *.example.com for its subdomains", shown)
 	}
 	return host, nil

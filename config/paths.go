@@ -59,7 +59,7 @@ func (c *Config) globs(pattern, base string) (Globs, error) {
 	case pattern[0] == '/':
 		return c.globsBelow(doublestar.SplitPattern(filepath.Clean(pattern)))
 	case name != "." && name != ".." && !strings.Contains(name, "/"), strings.HasPrefix(name, "**/"):
-		return Globs{filepath.Join("/**", strings.TrimPrefix(name, "**/"))}, nil
+		return hang("/**", strings.TrimPrefix(name, "**/"))
 	}
 	return c.globsBelow(base, pattern)
 }
@@ -69,16 +69,23 @@ func (c *Config) globsBelow(dir, pattern string) (Globs, error) {
 	if err := checkPattern("./" + pattern); err != nil {
 		return nil, err
 	}
-	hang := func(dir string) string {
-		if glob := filepath.Join(escapeGlob(dir), pattern); glob != "/" {
-			return glob
-		}
-		return "/**"
+	globs, err := hang(escapeGlob(dir), pattern)
+	if real := c.realPath(dir); err == nil && real != dir {
+		more, err := hang(escapeGlob(real), pattern)
+		return append(globs, more...), err
 	}
-	if real := c.realPath(dir); real != dir {
-		return Globs{hang(dir), hang(real)}, nil
+	return globs, err
+}
+
+// hang joins two patterns. That cleans them as a path, which can tear an escape or a group apart.
+func hang(above, pattern string) (Globs, error) {
+	switch glob := filepath.Join(above, pattern); {
+	case glob == "/":
+		return Globs{"/**"}, nil
+	case doublestar.ValidatePattern(glob):
+		return Globs{glob}, nil
 	}
-	return Globs{hang(dir)}, nil
+	return nil, fmt.Errorf("%q is not a valid pattern; escape no slash, and keep .. out of [ and {", pattern)
 }
 
 func escapeGlob(path string) string {

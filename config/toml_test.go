@@ -33,7 +33,7 @@ func FuzzLayer(f *testing.F) {
 }
 
 func FuzzHostPattern(f *testing.F) {
-	for _, seed := range []string{"https://u@Example.com.:1/x", "*.a", "[::ffff:1.2.3.4]:80"} {
+	for _, seed := range []string{"https://u@Example.com.:1/x", "*.a", "a..", "[::ffff:1.2.3.4]:80"} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
