@@ -78,6 +78,7 @@ func (f *layer) parse(data []byte) {
 	f.data = data
 	entries, offset, err := readTOML(data)
 	f.check(offset, err)
+	f.choices = make([]choice, 0, len(entries))
 	f.readRules(entries) // first, so that a level may name a rule further down
 	for _, e := range entries {
 		if len(f.problems) < maxProblems && !strings.HasPrefix(e.key, "rules.") {
@@ -106,7 +107,7 @@ func (f *layer) read(e entry) error {
 		return unknown("key", e.key, slices.Concat(keys, tables, f.levelKeys()))
 	case e.key == keyVersion:
 		if e.kind != unstable.Integer || e.values[0] != "1" {
-			return errors.New("this frisk reads only version = 1")
+			return errors.New("this frisk reads only version = 1, without quotes")
 		}
 		return nil
 	case e.key == keyApprove:

@@ -134,6 +134,7 @@ var brokenFiles = []struct{ text, want string }{
 	{"network.hosts = ['10.0.0.0/8']", "address range"},
 	{"network.hosts = ['*.']", "not a host"},
 	{`paths.secret = ['a\/']`, "not a valid pattern"},
+	{"paths.secret = [\u201ca\u201d]", "U+201C"},
 	{"approve = 'yes'", "true or false"},
 	{"version = 2", "only version = 1"},
 	{"[rules.a]\nreason = 'r'", ":1: rules.a needs the bare name of a program"},

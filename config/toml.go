@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"unicode/utf8"
 
 	"github.com/pelletier/go-toml/v2/unstable"
 )
@@ -45,7 +46,8 @@ func readTOML(data []byte) ([]entry, int, error) {
 	}
 	var parser unstable.Parser
 	parser.Reset(data)
-	r := tomlReader{defined: map[string]definition{}}
+	const usualKeys = 28 // growing would touch fresh pages, which is most of the cost in a new process
+	r := tomlReader{defined: make(map[string]definition, usualKeys), entries: make([]entry, 0, usualKeys)}
 	table := ""
 	for parser.NextExpression() {
 		var err error
@@ -69,6 +71,10 @@ func readTOML(data []byte) ([]entry, int, error) {
 		}
 	}
 	if err := parser.Error(); err != nil {
+		// The parser names only the first byte of a curly quote or a no-break space.
+		if char, size := utf8.DecodeRune(data[r.offset:]); size > 1 {
+			err = fmt.Errorf("unexpected character %#U; use plain quotes and spaces", char)
+		}
 		return r.entries, r.offset, fmt.Errorf("not valid TOML: %w", err)
 	}
 	return r.entries, 0, nil
