@@ -195,10 +195,14 @@ func prune(text []byte, v, was jsondoc.Value, path []string) []byte {
 	if len(v.Items) == 0 {
 		return v.Raw
 	}
+	last := map[string]int{} // of equal names, only the last counts
+	for i, item := range v.Items {
+		last[item.Name] = i
+	}
 	var kept []byte
 	for i, item := range v.Items {
 		rest := item.Raw
-		if path[0] == "*" || path[0] == item.Name {
+		if (path[0] == "*" || path[0] == item.Name) && (v.Kind == jsondoc.Array || last[item.Name] == i) {
 			rest = prune(text, item, was.Get(item.Name), path[1:])
 		}
 		switch isGroup := len(path) == 2; {

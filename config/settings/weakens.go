@@ -51,7 +51,7 @@ func Weakens(before, after File) []Weakening {
 
 	if len(missing(friskEntries(before), friskEntries(kept))) > 0 {
 		add(ChangesHook, "removes or changes frisk's hook entry"+how)
-	} else if approves(after) && !approves(before) {
+	} else if after.Approves() && !before.Approves() {
 		add(ChangesHook, "lets frisk approve calls")
 	}
 	if turnsOn("disableAllHooks") || onlyManagedHooks(after.Doc).Kind != jsondoc.Missing && onlyManagedHooks(before.Doc).Kind == jsondoc.Missing {
@@ -110,7 +110,8 @@ func friskEntries(f File) []string {
 	return entries
 }
 
-func approves(f File) bool {
+// Approves reports whether an entry of frisk's in this file asks for approval to be on.
+func (f File) Approves() bool {
 	return slices.ContainsFunc(f.Hooks(), func(h Hook) bool {
 		return h.IsFrisk() && strings.Contains(strings.Join(h.Argv(), " "), "-approve")
 	})

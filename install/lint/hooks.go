@@ -13,6 +13,9 @@ import (
 	"frisk/policy/permissions"
 )
 
+// HooksOff is the check for settings that turn hooks off.
+const HooksOff = "hooks-off"
+
 func (l *linter) hooks() {
 	l.hooksOff()
 	for event := range settings.Members(l.get("hooks")) {
@@ -26,11 +29,11 @@ func (l *linter) hooks() {
 
 func (l *linter) hooksOff() {
 	if by, at := settings.HooksOff(l.files, settings.User); at.Kind != jsondoc.Missing && by.Scope == l.file.Scope {
-		l.report(Error, "hooks-off", at, at.Name+" turns off the hooks of the user, the project and --settings alike", "remove it")
+		l.report(Error, HooksOff, at, at.Name+" turns off the hooks of the user, the project and --settings alike", "remove it")
 	}
 	for v := range settings.Members(l.get("env")) {
 		if settings.DropsHooks(v.Name) {
-			l.report(Warning, "hooks-off", v, v.Name+" can make the client skip hooks, or run something in their place", "remove it")
+			l.report(Warning, HooksOff, v, v.Name+" can make the client skip hooks, or run something in their place", "remove it")
 		}
 	}
 }

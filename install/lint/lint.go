@@ -50,6 +50,11 @@ func (f Finding) String() string {
 	return strings.TrimPrefix(fmt.Sprintf("%s: %s: %s [%s]. Fix: %s", f.Place(), f.Level, f.Message, f.Check, f.Fix), ": ")
 }
 
+// Count is the number of findings of a level.
+func Count(findings []Finding, level Level) int {
+	return len(slices.DeleteFunc(slices.Clone(findings), func(f Finding) bool { return f.Level != level }))
+}
+
 // Options describe the session that would load the files.
 type Options struct {
 	Home, Project string // absolute

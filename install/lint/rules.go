@@ -48,7 +48,7 @@ func (l *linter) rules() {
 func neverMatches(r *permissions.Rule) (why, fix string) {
 	instead := func(tool, pattern string) string { return "write " + permissions.Spell(tool, pattern) }
 	switch {
-	case r.Tool == "":
+	case r.Tool == "" || strings.Contains(r.Tool, ":"):
 		return "it is malformed", "write Tool or Tool(pattern), as in Bash(npm test *)"
 	case meantTool(r.Tool) != "":
 		return "no tool has that name", "write " + meantTool(r.Tool) + strings.TrimPrefix(r.Text, r.Tool)
