@@ -88,9 +88,9 @@ func (h *hook) work(stdin io.Reader) (answer, error) {
 	case event.HasCall():
 		return h.conclude(h.decide(event, h.config()))
 	case event.Name == ConfigChange:
-		return h.conclude(judgeReload(event, h.config()))
+		return h.conclude(judgeReload(event, h.options, h.config()))
 	case event.Name == SessionStart:
-		noteSession(event, h.config())
+		noteBaseline(event, h.config())
 		return answer{stdout: LiveLine(h.config().Unattended)}, nil
 	}
 	return answer{}, nil

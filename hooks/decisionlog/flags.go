@@ -1,6 +1,7 @@
 package decisionlog
 
 import (
+	"cmp"
 	"strings"
 
 	"frisk/policy/secret"
@@ -11,6 +12,7 @@ type passwordFlags struct {
 	attached string // -pSECRET, while a bare -p prompts
 	valued   string // -p SECRET or -pSECRET
 	account  string // -u user:SECRET
+	last     string // -b ... SECRET, as the last word
 	wrapper  bool   // later flags are another program's
 }
 
@@ -31,6 +33,8 @@ func passwordFlagsOf(name string) passwordFlags {
 		return passwordFlags{valued: "NP"}
 	case "ldapsearch", "ldapadd", "ldapmodify", "ldapdelete", "ldapwhoami", "add-generic-password", "add-internet-password":
 		return passwordFlags{valued: "w"}
+	case "htpasswd":
+		return passwordFlags{last: "b"}
 	case "openssl":
 		return passwordFlags{valued: "kK"}
 	case "secret":
@@ -43,6 +47,19 @@ func passwordFlagsOf(name string) passwordFlags {
 		return passwordFlags{account: "uU"}
 	}
 	return passwordFlags{}
+}
+
+// program notes the flags of a program that is named. What the command's earlier words gave stays, as in curl -d login.
+func (r *redactor) program(name, rest string) {
+	flags := passwordFlagsOf(name)
+	if flags == (passwordFlags{}) || !strings.HasPrefix(rest, " ") {
+		return
+	}
+	if r.flags == (passwordFlags{}) {
+		r.quote = 0
+	}
+	flags.attached, flags.account = cmp.Or(r.flags.attached, flags.attached), cmp.Or(r.flags.account, flags.account)
+	r.flags = flags
 }
 
 // flag hides the value of the flag between start and end, if that is a secret.
@@ -64,6 +81,10 @@ func (r *redactor) flag(start, end int) bool {
 		r.value(next)
 	case name[1] == '-':
 		return false
+	case flags.last != "" && strings.Contains(name, flags.last):
+		command := strings.TrimRight(r.text[:until(r.text, end, ";&|>\n")], " ")
+		r.replace(max(end, strings.LastIndexByte(command, ' ')+1), len(command), Redacted)
+		r.flags = passwordFlags{}
 	case hasNext && len(name) <= 6 && strings.IndexByte(flags.account, name[len(name)-1]) >= 0: // -su user:SECRET
 		r.account(next)
 	case strings.IndexByte(flags.account, name[1]) >= 0:
@@ -88,7 +109,10 @@ func isSecretFlag(flag string) bool {
 
 // account hides the password in user:password, which some programs spell with % or a comma.
 func (r *redactor) account(start int) {
-	word := strings.TrimRight(r.text[start:wordEnd(r.text, start)], `\"'`)
+	const longestUser = 256
+	first := skip(r.text, start, `\"'`)
+	near := r.text[:min(len(r.text), first+longestUser)]
+	word := near[first:until(near, first, " \t\n")]
 	colon := strings.IndexByte(word, ':')
 	if colon < 0 {
 		colon = strings.IndexAny(word, "%,")
@@ -96,8 +120,13 @@ func (r *redactor) account(start int) {
 	if colon < 0 {
 		return
 	}
-	if user := strings.TrimLeft(word[:colon], `\"'`); secret.Token(user) || colon == len(word)-1 && !isReference(user) {
-		r.replace(start+colon-len(user), start+colon, Redacted) // an API key in the user's place
+	user, password := word[:colon], first+colon+1
+	if secret.Token(user) || strings.Trim(word[colon+1:], `\"'`) == "" && !isReference(user) {
+		r.replace(first, first+colon, Redacted) // an API key in the user's place
 	}
-	r.hide(start+colon+1, start+len(word))
+	if first == start || strings.ContainsAny(user, `"'`) {
+		r.value(password)
+	} else if !isReference(r.text[password:]) {
+		r.hide(password, until(r.text, password, r.text[first-1:first]))
+	}
 }

@@ -98,9 +98,7 @@ func (r *redactor) name(start, end int) {
 	case r.introduces(name, rest):
 		r.value(skip(r.text, end, " \t"))
 	default:
-		if flags := passwordFlagsOf(name); flags != (passwordFlags{}) && (r.quote == 0 || r.flags == passwordFlags{}) && strings.HasPrefix(rest, " ") {
-			r.flags, r.quote = flags, 0
-		}
+		r.program(name, rest)
 	}
 }
 
@@ -147,7 +145,9 @@ func (r *redactor) pair(start, end int) bool {
 	if separator == ":" && strings.HasSuffix(r.text[:start], "${") && !strings.HasPrefix(r.text[signEnd:], "-") {
 		return false // ${TOKEN:+set} and ${TOKEN:0:4} hold no value
 	}
-	if !inQuery && !secret.Name(name) {
+	// src/auth.py:12, feature/auth:main and [secrets.shown]: are not pairs.
+	isPlace := separator == ":" && (before == '/' || before == '[')
+	if isPlace || !inQuery && !secret.Name(name) {
 		return false
 	}
 	at := signEnd
@@ -157,16 +157,20 @@ func (r *redactor) pair(start, end int) bool {
 	switch word := r.text[at:nameEnd(r.text, at)]; {
 	case isScheme(word) && strings.HasPrefix(r.text[at+len(word):], " "):
 		r.value(skip(r.text, at+len(word), " "))
-	case at < len(r.text) && isQuote(r.text[at]):
-		r.value(at)
-	case isQuote(before) && closed == end: // the quotes are around the whole pair
+	case isReference(r.text[at:]):
+	case isQuote(before) && closed == end && !opensValue(r.text[at:]): // the quotes are around the whole pair
 		r.hide(at, until(r.text, at, string(before)+"\n"))
-	case separator == ":" && at > signEnd && startsLine(r.text[:start]):
+	case separator == ":" && at > signEnd && startsLine(r.text[:start]) && !opensValue(r.text[at:]):
 		r.hide(at, until(r.text, at, "\n"))
 	default:
 		r.value(at)
 	}
 	return true
+}
+
+// opensValue tells an opening quote from the closing one in grep "token=" file.
+func opensValue(text string) bool {
+	return len(text) > 1 && isQuote(text[0]) && strings.IndexByte(" \t\r\n;)", text[1]) < 0
 }
 
 func isScheme(word string) bool {
@@ -195,29 +199,34 @@ func (r *redactor) introduces(name, rest string) bool {
 
 // value hides the word at the given place, and leaves the quotes around it.
 func (r *redactor) value(start int) {
+	if isReference(r.text[start:]) {
+		return
+	}
 	end := wordEnd(r.text, start)
 	if opened := skip(r.text[:end], start, `\$`); opened < end && isQuote(r.text[opened]) {
 		quote := strings.TrimPrefix(r.text[start:opened+1], "$")
 		if start = opened + 1; strings.HasSuffix(r.text[start:end], quote) {
 			end -= len(quote)
 		}
-		if quote == "'" && strings.ToUpper(r.text[start:end]) != r.text[start:end] {
-			r.replace(start, end, Redacted) // in single quotes, $ecret refers to nothing
-		}
 	}
 	r.hide(start, end)
 }
 
 func (r *redactor) hide(start, end int) {
-	if value := r.text[start:end]; !isReference(value) && value != "true" && value != "false" && value != "null" {
+	if value := r.text[start:end]; value != "true" && value != "false" && value != "null" {
 		r.replace(start, end, Redacted)
 	}
 }
 
-// isReference reports whether a value only says where the secret comes from.
-func isReference(value string) bool {
-	name, isVariable := strings.CutPrefix(value, "$")
-	return isVariable && (name == "" || name[0] == '(' || name[0] == '{' || nameEnd(name, 0) == len(name) && name == strings.ToUpper(name))
+// isReference reports whether the value that begins a text only says where the secret comes from.
+// It looks at the start alone: a value is either passed over at once or hidden, so none is read twice.
+func isReference(text string) bool {
+	name, isVariable := strings.CutPrefix(text[skip(text, 0, `\"`):], "$")
+	if !isVariable || name == "" || name[0] == '(' || name[0] == '{' {
+		return isVariable
+	}
+	end := nameEnd(name, 0)
+	return end > 0 && name[:end] == strings.ToUpper(name[:end]) && (end == len(name) || strings.IndexByte(" \t\n;&|),:\\\"'", name[end]) >= 0)
 }
 
 // wordEnd finds the end of a value that is quoted as in a shell or in JSON.
@@ -235,7 +244,7 @@ func wordEnd(text string, at int) int {
 			return at
 		case !isQuote(quote[len(quote)-1]):
 			at++
-		case next == len(text) || strings.IndexByte(" \t\r\n", text[next]) >= 0 || at > start && strings.IndexByte(";),}]", text[next]) >= 0:
+		case next == len(text) || at > start && strings.IndexByte(" \t\r\n;),}]", text[next]) >= 0:
 			return at // it closes a quote that was opened before the value
 		default:
 			if at = quoteEnd(text, next, quote, quote != "'"); at < len(text) && strings.IndexByte(",}]", text[at]) >= 0 {

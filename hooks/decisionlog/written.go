@@ -13,16 +13,18 @@ import (
 func omitWritten(command string) string { return omitNested(command, 3) }
 
 func omitNested(command string, depth int) string {
-	if depth == 0 || !strings.Contains(command, "<<") && !strings.Contains(command, "echo") && !strings.Contains(command, "printf") {
+	if depth == 0 || !containsAny(command, "<<", "echo", "printf", "open(", "write", "append") {
 		return command
 	}
 	s := splitter{text: command, line: &pipeline{}, depth: depth}
 	for at := skip(command, 0, " \t"); at < len(command); at = skip(command, at, " \t") {
 		at = s.token(at)
 	}
+	stored := func(p piece) bool { return p.line.stores || p.start < s.storedBefore || s.storesAll }
+	expands := slices.ContainsFunc(s.pieces, func(p piece) bool { return stored(p) && strings.Contains(command[p.start:p.end], "$") })
 	e := editor{text: command}
 	for _, piece := range s.pieces {
-		if piece.line.stores || piece.start < s.storedBefore || s.storesAll {
+		if stored(piece) || expands && piece.line.assigns {
 			e.replace(piece.start, piece.end, piece.standIn)
 		}
 	}
@@ -31,8 +33,9 @@ func omitNested(command string, depth int) string {
 
 // pipeline is commands joined by "|": what one prints, another may store.
 type pipeline struct {
-	stores bool
-	closes bool // it begins with the end of a group or a loop, whose output it takes
+	stores  bool
+	assigns bool // it puts text in a variable, which a later command may store
+	closes  bool // it begins with the end of a group or a loop, whose output it takes
 }
 
 // piece is text that gives way to its stand-in if its pipeline stores it.
@@ -114,6 +117,11 @@ func (s *splitter) word(start int) int {
 		s.line.closes = true
 	case storesInput(name), s.previous == "sudo" && word == "-S":
 		s.store(start)
+	case s.previous == "" && strings.HasPrefix(word[nameEnd(word, 0):], "="):
+		s.line.assigns = true
+		if value := start + nameEnd(word, 0) + 1; strings.ContainsAny(word, " \n") {
+			s.pieces = append(s.pieces, piece{value, end, Omitted, s.line})
+		}
 	default:
 		s.nested(start, end)
 	}
@@ -131,12 +139,24 @@ func storesInput(word string) bool {
 // nested looks into a quoted word, which may be a command for sh -c or ssh.
 func (s *splitter) nested(start, end int) {
 	if start = until(s.text[:end], start, `"'`) + 1; start < end-1 {
-		if inner := omitNested(s.text[start:end-1], s.depth-1); inner != s.text[start:end-1] {
+		if inner := s.inner(s.text[start : end-1]); inner != s.text[start:end-1] {
 			s.pieces = append(s.pieces, piece{start, end - 1, inner, &pipeline{stores: true}})
-		} else if strings.Contains(inner, "cat >") || strings.Contains(inner, "tee ") {
+		} else if containsAny(inner, "cat >", "cat>", "tee ") {
 			s.store(start)
 		}
 	}
+}
+
+// inner cleans text that may be a script: shell with writes of its own, or Python or JavaScript that holds a file's contents.
+func (s *splitter) inner(text string) string {
+	if containsAny(text, "write_text(", "write_bytes(", "writeFile", "appendFile") || strings.Contains(text, "open(") && containsAny(text, ".write", "'w'", `"w"`) {
+		return Omitted
+	}
+	return omitNested(text, s.depth-1)
+}
+
+func containsAny(text string, parts ...string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
 }
 
 func (s *splitter) store(at int) {
@@ -178,14 +198,13 @@ func (s *splitter) bodies(at int) int {
 			end = at
 		}
 		body := strings.TrimSuffix(s.text[start:end], "\n")
-		// The body may be a program that holds a file's contents, or a script with writes of its own.
-		if doc.line.stores || strings.Contains(body, ".write") {
-			s.pieces = append(s.pieces, piece{start, start + len(body), Omitted, &pipeline{stores: true}})
-		} else if inner := omitNested(body, s.depth-1); inner != body {
-			s.pieces = append(s.pieces, piece{start, start + len(body), inner, &pipeline{stores: true}})
-		} else {
-			s.pieces = append(s.pieces, piece{start, start + len(body), Omitted, doc.line})
+		next := piece{start, start + len(body), Omitted, doc.line}
+		if !doc.line.stores {
+			if inner := s.inner(body); inner != body {
+				next.standIn, next.line = inner, &pipeline{stores: true}
+			}
 		}
+		s.pieces = append(s.pieces, next)
 	}
 	s.waiting = nil
 	return at

@@ -1,0 +1,220 @@
+package main
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+	"unicode/utf16"
+
+	"github.com/spf13/cobra"
+
+	"frisk/hooks/decisionlog"
+)
+
+func init() { commands = append(commands, logCommand) }
+
+func logCommand() *cobra.Command {
+	var (
+		filter logFlags
+		asJSON bool
+		last   int
+		prune  string
+	)
+	command := &cobra.Command{
+		Use:     "log",
+		Short:   "List logged decisions",
+		Long:    "List logged decisions, oldest first. A line that cannot be read is reported and skipped.",
+		GroupID: groupDecisions,
+		Example: `  frisk log --verdict ask,deny --since 2h
+  frisk log --rule destructive --project .
+  frisk log --json | jq .input
+  frisk log --prune 30d`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if cmd.Flags().Changed("prune") {
+				return pruneLog(cmd.OutOrStdout(), prune, asJSON)
+			}
+			if last < 0 {
+				return fmt.Errorf("--last %d: want a count", last)
+			}
+			records, err := filter.records(cmd)
+			if err != nil {
+				return err
+			}
+			if last > 0 {
+				records = decisionlog.Tail(records, last)
+			}
+			return printRecords(cmd.OutOrStdout(), records, asJSON)
+		},
+	}
+	filter.register(command)
+	command.Flags().BoolVar(&asJSON, "json", false, "print JSON, one decision a line")
+	command.Flags().IntVarP(&last, "last", "n", 0, "only the last `N` that fit")
+	command.Flags().StringVar(&prune, "prune", "", "delete the files of the days that ended before this `AGE` or time")
+	for _, narrowing := range []string{"verdict", "rule", "session", "project", "since", "until", "last"} {
+		command.MarkFlagsMutuallyExclusive("prune", narrowing)
+	}
+	return command
+}
+
+// logFlags choose the decisions for log and stats.
+type logFlags struct {
+	decisionlog.Filter
+	since, until string
+}
+
+var verdictNames = []string{"quiet", "allow", "ask", "deny"}
+
+func (f *logFlags) register(command *cobra.Command) {
+	flags := command.Flags()
+	flags.StringSliceVar(&f.Verdicts, "verdict", nil, "only these `VERDICTS`: quiet, allow, ask, deny")
+	flags.StringVar(&f.Rule, "rule", "", "only where this `RULE`, or a rule of this guard, fired")
+	flags.StringVar(&f.Session, "session", "", "only the session whose `ID` begins so")
+	flags.StringVar(&f.Project, "project", "", "only calls made in this `DIR` or below it")
+	flags.StringVar(&f.since, "since", "", "from this `TIME` on: an age such as 90m or 7d, a date, or RFC 3339")
+	flags.StringVar(&f.until, "until", "", "before this `TIME`; a date counts whole")
+	_ = command.RegisterFlagCompletionFunc("verdict", cobra.FixedCompletions(verdictNames, cobra.ShellCompDirectiveNoFileComp))
+}
+
+func (f *logFlags) records(cmd *cobra.Command) (records iter.Seq[decisionlog.Record], err error) {
+	for _, verdict := range f.Verdicts {
+		if !slices.Contains(verdictNames, verdict) {
+			return nil, fmt.Errorf("--verdict %q: the verdicts are %s", verdict, strings.Join(verdictNames, ", "))
+		}
+	}
+	if f.Since, err = parseMoment("--since", f.since, false); err != nil {
+		return nil, err
+	}
+	if f.Until, err = parseMoment("--until", f.until, true); err != nil {
+		return nil, err
+	}
+	if f.Project != "" {
+		if f.Project, err = filepath.Abs(f.Project); err != nil {
+			return nil, err
+		}
+	}
+	dir, err := logDir()
+	if err != nil {
+		return nil, err
+	}
+	return f.Select(dir, reportSkipped(cmd))
+}
+
+func logDir() (string, error) {
+	cfg, err := loadConfig(".")
+	if err != nil {
+		return "", err
+	}
+	return cfg.Dirs.Log, nil
+}
+
+func reportSkipped(cmd *cobra.Command) func(error) {
+	return func(err error) { fmt.Fprintln(cmd.ErrOrStderr(), "frisk: skipped", printable(err.Error())) }
+}
+
+// parseMoment reads an age, a date or a time. A date stands for its start, or with wholeDay for its end.
+func parseMoment(flag, text string, wholeDay bool) (time.Time, error) {
+	if text == "" {
+		return time.Time{}, nil
+	}
+	if days, err := strconv.ParseUint(strings.TrimSuffix(text, "d"), 10, 20); err == nil && strings.HasSuffix(text, "d") {
+		return time.Now().AddDate(0, 0, -int(days)), nil
+	}
+	if age, err := time.ParseDuration(text); err == nil && age >= 0 {
+		return time.Now().Add(-age), nil
+	}
+	for _, layout := range []string{time.DateOnly, time.RFC3339, time.DateTime, "2006-01-02 15:04"} {
+		if moment, err := time.ParseInLocation(layout, text, time.Local); err == nil {
+			if wholeDay && layout == time.DateOnly {
+				moment = moment.AddDate(0, 0, 1)
+			}
+			return moment, nil
+		}
+	}
+	return time.Time{}, fmt.Errorf("%s %q: want an age such as 90m or 7d, a date such as 2027-01-31, or an RFC 3339 time", flag, text)
+}
+
+func printRecords(w io.Writer, records iter.Seq[decisionlog.Record], asJSON bool) error {
+	out, count := bufio.NewWriterSize(w, 64<<10), 0
+	for record := range records {
+		count++
+		if asJSON {
+			printLogLine(out, record.Raw)
+			continue
+		}
+		fmt.Fprintf(out, "%s  %s  %s  %s", faint.paint(record.Time.Local().Format(time.DateTime)), printable(record.ID),
+			verdictColour(record.Verdict).paint(fmt.Sprintf("%-5s", printable(record.Verdict))), printable(summary(record)))
+		if record.Rule != "" {
+			fmt.Fprintf(out, "  [%s]", printable(record.Rule))
+		}
+		if out.WriteByte('\n') != nil {
+			break
+		}
+	}
+	if count == 0 && !asJSON {
+		fmt.Fprintln(os.Stderr, "No logged decision fits.")
+	}
+	return out.Flush()
+}
+
+func summary(record decisionlog.Record) string {
+	const most = 160
+	subject := record.Subject()
+	if len(subject) > most {
+		subject = strings.ToValidUTF8(subject[:most], "") + "..."
+	}
+	if record.Tool == "" {
+		return strings.TrimSpace(record.Event + " " + subject)
+	}
+	return strings.TrimSpace(record.Tool + " " + subject)
+}
+
+// printLogLine prints a stored line, with JSON's escapes for the characters that a terminal would obey.
+func printLogLine(out *bufio.Writer, line []byte) {
+	if !slices.ContainsFunc(line, func(c byte) bool { return c < ' ' || c > '~' }) {
+		_, _ = out.Write(line)
+		line = nil
+	}
+	for _, r := range string(line) {
+		switch {
+		case r < ' ': // in valid JSON, only space between values
+		case unprintable(r):
+			for _, unit := range utf16.AppendRune(nil, r) {
+				fmt.Fprintf(out, `\u%04x`, unit)
+			}
+		default:
+			_, _ = out.WriteRune(r)
+		}
+	}
+	_ = out.WriteByte('\n')
+}
+
+func pruneLog(out io.Writer, age string, asJSON bool) error {
+	before, err := parseMoment("--prune", age, false)
+	if err != nil || before.IsZero() {
+		return errors.Join(err, errors.New("nothing was deleted; give an age, as in --prune 30d"))
+	}
+	dir, err := logDir()
+	if err != nil {
+		return err
+	}
+	deleted, err := decisionlog.Prune(dir, before)
+	if asJSON {
+		return errors.Join(err, printJSON(out, map[string][]string{"deleted": deleted}))
+	}
+	for _, file := range deleted {
+		fmt.Fprintln(out, "Deleted", printable(file))
+	}
+	if len(deleted) == 0 && err == nil {
+		fmt.Fprintln(out, "No file is that old.")
+	}
+	return err
+}
