@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -114,8 +115,18 @@ func (h *hook) config() *config.Config {
 	return h.cfg.Load()
 }
 
+// decide judges a call, and spends the once-only waivers that let it through.
 func (h *hook) decide(event Event, cfg *config.Config) policy.Decision {
-	return h.judge(event.Call, machine.New(cfg, Began(event.Transcript)), cfg)
+	// A PermissionRequest has no id, so it is known by what it asks for.
+	call, began := event.Call, Began(event.Transcript)
+	cfg.Judging(strings.Join([]string{event.SessionID, call.Name, call.Command, call.Path, call.URL, call.Pattern}, "\x00"), call.Prompting)
+	for {
+		decision := h.judge(call, machine.New(cfg, began), cfg)
+		// A waiver that another call spent first is gone when this one is judged again.
+		if fit(decision, event.Name, cfg).Verdict == policy.Deny || cfg.Spend() {
+			return decision
+		}
+	}
 }
 
 // conclude logs a decision and words the answer. Only the first decision counts, should the work and the deadline end together.
