@@ -10,6 +10,8 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/aymanbagabas/go-udiff"
+
 	"frisk/config"
 	"frisk/config/plainfile"
 	"frisk/config/settings"
@@ -52,11 +54,13 @@ func Uninstall(dirs config.Dirs, scope settings.Scope) (*Change, error) {
 		return nil, err
 	}
 	c.removes = true
-	c.After, err = Remove(c.Before, c.original)
+	if c.After, err = Remove(c.Before, c.original); err != nil {
+		return nil, fmt.Errorf("%s: %w", c.Path, err)
+	}
 	if _, notLink := os.Readlink(c.Path); c.After == nil && c.Before != nil && notLink == nil {
 		c.After = []byte("{}\n") // the link is the user's, and must not dangle
 	}
-	return c, err
+	return c, nil
 }
 
 func open(dirs config.Dirs, scope settings.Scope) (*Change, settings.File, error) {
@@ -100,6 +104,12 @@ func (c *Change) Session(files []settings.File) []settings.File {
 	files = append(files, settings.Parse(c.Scope, c.Path, c.After))
 	slices.SortStableFunc(files, func(a, b settings.File) int { return int(a.Scope) - int(b.Scope) })
 	return files
+}
+
+// Diff shows the change as a unified diff.
+func (c *Change) Diff() string {
+	text := func(data []byte) string { return string(settings.Parse(c.Scope, c.Path, data).Data) }
+	return udiff.Unified(c.Path, c.Path, text(c.Before), text(c.After))
 }
 
 // KeepsBackup reports whether Backup is there once the change is made.

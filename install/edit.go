@@ -2,6 +2,7 @@ package install
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -26,7 +27,7 @@ func add(data, original []byte, entry Entry) ([]byte, error) {
 		return nil, err
 	}
 	if file, _ = parse(data); file.Doc.Kind == jsondoc.Missing {
-		data = slices.Concat(data[:len(data)-len(file.Data)], []byte("{}\n"))
+		data = file.Encode([]byte("{}\n"))
 	}
 	for _, event := range hooks.Events {
 		if data, err = addGroup(data, event, entry.group(event)); err != nil {
@@ -38,6 +39,9 @@ func add(data, original []byte, entry Entry) ([]byte, error) {
 
 func parse(data []byte) (settings.File, error) {
 	file := settings.Parse(settings.Flag, "settings", data)
+	if file.Err == nil && !bytes.Equal(file.Encode(file.Data), data) {
+		return file, errors.New("the text is not valid UTF-16; save it as UTF-8")
+	}
 	return file, file.Err
 }
 
@@ -85,8 +89,7 @@ func addGroup(data []byte, event string, g group) ([]byte, error) {
 	if into.Kind != kind && !isEmpty(into) {
 		return nil, fmt.Errorf("line %d: %q is not %s", file.Line(into), into.Name, map[jsondoc.Kind]string{jsondoc.Array: "a list", jsondoc.Object: "an object"}[kind])
 	}
-	bom := data[:len(data)-len(file.Data)]
-	return slices.Concat(bom, layoutOf(file).appendTo(into, name, item)), nil
+	return file.Encode(layoutOf(file).appendTo(into, name, item)), nil
 }
 
 func isEmpty(v jsondoc.Value) bool {
@@ -180,8 +183,7 @@ func Remove(data, original []byte) ([]byte, error) {
 	case rest == nil:
 		rest = []byte("{}")
 	}
-	at := len(data) - len(file.Data) + file.Doc.Offset
-	return slices.Concat(data[:at], rest, data[at+len(file.Doc.Raw):]), nil
+	return file.Encode(slices.Concat(file.Data[:file.Doc.Offset], rest, file.Data[end(file.Doc):])), nil
 }
 
 // prune returns the text of v without the handlers of frisk's that lie at path, or nil if v goes with them.

@@ -26,7 +26,8 @@ var originals = []string{
 // asSaved yields a text as various editors save it.
 func asSaved(text string) []string {
 	crlf := strings.ReplaceAll(text, "\n", "\r\n")
-	return []string{text, crlf, "\uFEFF" + crlf, strings.ReplaceAll(text, "  ", "\t")}
+	utf16 := settings.Parse(settings.User, "", []byte("\xFF\xFE")).Encode([]byte(crlf))
+	return []string{text, crlf, string(utf16), "\uFEFF" + crlf, strings.ReplaceAll(text, "  ", "\t")}
 }
 
 func FuzzAddRemove(f *testing.F) {

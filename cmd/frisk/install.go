@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/aymanbagabas/go-udiff"
 	"github.com/spf13/cobra"
 
 	"frisk/config/settings"
@@ -127,7 +126,7 @@ type changeReport struct {
 func (f changeFlags) finish(w io.Writer, change *install.Change, report changeReport) error {
 	report.File, report.Changed, report.DryRun = change.Path, change.Changes(), f.dryRun
 	if f.dryRun && report.Changed {
-		report.Diff = udiff.Unified(change.Path, change.Path, string(change.Before), string(change.After))
+		report.Diff = change.Diff()
 		report.Message = "Dry run: nothing was written."
 		if len(report.Findings) == 0 {
 			report.Notes = nil

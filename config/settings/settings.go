@@ -39,9 +39,11 @@ func (s Scope) InCheckout() bool { return s == Project || s == Local }
 type File struct {
 	Scope Scope
 	Path  string // empty for settings given as text
-	Data  []byte // without a byte order mark
+	Data  []byte // as UTF-8, without a byte order mark
 	Doc   jsondoc.Value
 	Err   error
+
+	mark string // the byte order mark that the file began with
 }
 
 // Locations says where the files of a session are.
@@ -96,14 +98,15 @@ func Read(scope Scope, path string) File {
 
 // Parse reads settings from memory. An empty file holds no settings.
 func Parse(scope Scope, path string, data []byte) File {
-	file := File{Scope: scope, Path: path, Data: bytes.TrimPrefix(data, []byte("\uFEFF"))}
+	file := File{Scope: scope, Path: path}
+	file.Data, file.mark = decode(data)
 	if len(bytes.TrimSpace(file.Data)) == 0 {
 		return file
 	}
 	doc, err := jsondoc.Parse(file.Data)
 	switch {
-	case bytes.IndexByte(data, 0) >= 0:
-		file.Err = fmt.Errorf("%s: not UTF-8 text (saved as UTF-16?); save it as UTF-8", path)
+	case bytes.IndexByte(file.Data, 0) >= 0:
+		file.Err = fmt.Errorf("%s: not UTF-8 text (UTF-16 without a byte order mark, or big-endian?); save it as UTF-8", path)
 	case err != nil:
 		file.Err = fmt.Errorf("%s: %w", path, err)
 	case doc.Kind != jsondoc.Object:

@@ -43,6 +43,18 @@ func TestFaults(t *testing.T) {
 	}
 }
 
+func TestEncodings(t *testing.T) {
+	for _, saved := range []string{"{\"é\":1}", "\uFEFF{\"é\":1}", "\xFF\xFE{\x00\"\x00\xE9\x00\"\x00:\x001\x00}\x00"} {
+		file := parse(User, saved)
+		if string(file.Doc.Get("é").Raw) != "1" || string(file.Encode(file.Data)) != saved {
+			t.Errorf("%q reads as %q, %v", saved, file.Data, file.Err)
+		}
+	}
+	if err := parse(User, "\xFE\xFF\x00{\x00}").Err; err == nil || !strings.Contains(err.Error(), "UTF-16") {
+		t.Errorf("big-endian text gave %v", err)
+	}
+}
+
 func TestGuard(t *testing.T) {
 	sound := "{" + entry("", "") + "}"
 	off, on := `{"disableAllHooks":true}`, `{"disableAllHooks":false}`

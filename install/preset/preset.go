@@ -53,7 +53,8 @@ var (
 	secretDirs = []string{"~/.ssh", "~/.aws", "~/.gnupg", "~/.kube", "~/.azure", "~/.config/gcloud", "~/.config/gh"}
 	secrets    = []string{"~/.netrc", "~/.git-credentials", "~/.npmrc", "~/.pypirc", "~/.docker/config.json", "~/.claude/.credentials.json"}
 	// In a deny rule these match at any depth of the project, wherever the agent has moved to.
-	projectSecrets = []string{"./.env", "./.env.*", "!.env.example", "!.env.sample", "!.env.template"}
+	// The sandbox takes no exceptions, so ".env.*" would hide a committed .env.example from builds and from git.
+	projectSecrets = []string{"./.env", "./.env.local", "./.env.*.local", "./.env.development", "./.env.staging", "./.env.prod", "./.env.production"}
 )
 
 func bash(patterns ...string) []string { return spell("Bash", "", patterns, "") }
@@ -66,7 +67,7 @@ func spell(tool, prefix string, patterns []string, suffix string) []string {
 	return rules
 }
 
-// Build returns the text of a preset.
+// Build returns the text of a preset. With a sandbox, it also makes the cache folders that the sandbox opens.
 func Build(o Options) ([]byte, error) {
 	if err := o.check(); err != nil {
 		return nil, err
@@ -87,7 +88,7 @@ func Build(o Options) ([]byte, error) {
 			f.Env["FR_NET_ALLOW"] = strings.Join(o.AllowHosts, ",")
 		}
 		if !o.NoSandbox {
-			f.Sandbox = newSandbox(unique(needs.hosts, o.AllowHosts), needs.caches)
+			f.Sandbox = newSandbox(unique(needs.hosts, o.AllowHosts), openCaches(needs.caches))
 		}
 	}
 	if o.Path != "" {

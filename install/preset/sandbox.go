@@ -1,6 +1,12 @@
 package preset
 
-import "slices"
+import (
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+)
 
 type sandbox struct {
 	Enabled                  bool `json:"enabled"`
@@ -31,6 +37,22 @@ var secretVariables = []string{
 	"ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "CLAUDE_CODE_OAUTH_TOKEN", "GITHUB_TOKEN", "GH_TOKEN",
 	"ACTIONS_RUNTIME_TOKEN", "ACTIONS_ID_TOKEN_REQUEST_TOKEN", "NPM_TOKEN", "NODE_AUTH_TOKEN",
 	"AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY", "AWS_SESSION_TOKEN", "AWS_BEARER_TOKEN_BEDROCK",
+}
+
+// openCaches makes the caches of this system, and lists them. On Linux the sandbox cannot open
+// a folder that is not there, so in a fresh home the first install would fail.
+func openCaches(caches []string) []string {
+	home, err := os.UserHomeDir()
+	var open []string
+	for _, cache := range caches {
+		if strings.HasPrefix(cache, "~/Library/") && runtime.GOOS != "darwin" {
+			continue
+		}
+		if open = append(open, cache); err == nil && runtime.GOOS == "linux" {
+			_ = os.MkdirAll(filepath.Join(home, cache[1:]), 0o755) // in a read-only home the tool will say so itself
+		}
+	}
+	return open
 }
 
 func newSandbox(hosts, caches []string) *sandbox {

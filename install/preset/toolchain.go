@@ -51,7 +51,7 @@ var toolchains = []toolchain{
 	{
 		language: "rust", markers: []string{"Cargo.toml"},
 		commands: []string{"cargo fetch", "cargo build *", "cargo check *", "cargo clippy *", "cargo test *"},
-		hosts:    []string{"index.crates.io", "static.crates.io"}, caches: []string{"~/.cargo/registry", "~/.cargo/git", "~/.cargo/.package-cache"},
+		hosts:    []string{"index.crates.io", "static.crates.io"}, caches: []string{"~/.cargo/registry", "~/.cargo/git"},
 	},
 	{
 		language: "python", markers: []string{"uv.lock"},
