@@ -150,13 +150,14 @@ func printRecords(w io.Writer, records iter.Seq[decisionlog.Record], asJSON bool
 			printLogLine(out, record.Raw)
 			continue
 		}
-		fmt.Fprintf(out, "%s  %s  %s  %s", faint.paint(record.Time.Local().Format(time.DateTime)), printable(record.ID),
-			verdictColour(record.Verdict).paint(fmt.Sprintf("%-5s", printable(record.Verdict))), printable(summary(record)))
+		verdict := printable(record.Verdict)
+		line := faint.paint(record.Time.Local().Format(time.DateTime)) + "  " + printable(record.ID) + "  " +
+			verdictColour(verdict).paint(verdict) + strings.Repeat(" ", max(1, len("quiet  ")-len(verdict))) + printable(summary(record))
 		if record.Rule != "" {
-			fmt.Fprintf(out, "  [%s]", printable(record.Rule))
+			line += "  [" + printable(record.Rule) + "]"
 		}
-		if out.WriteByte('\n') != nil {
-			break
+		if _, err := out.WriteString(line + "\n"); err != nil {
+			return err
 		}
 	}
 	if count == 0 && !asJSON {

@@ -121,3 +121,11 @@ func FuzzLine(f *testing.F) {
 		}
 	})
 }
+
+func BenchmarkParse(b *testing.B) {
+	line := encode(Record{Time: noon, ID: NewID(), Tool: "Bash", Verdict: "quiet", Input: must(jsondoc.Parse([]byte(`{"command":"go test ./..."}`)))})
+	b.ReportAllocs()
+	for b.Loop() {
+		must(Parse(line))
+	}
+}

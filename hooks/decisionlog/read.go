@@ -11,11 +11,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
-
-	"frisk/config/jsondoc"
 )
 
 // maxLine is well above the longest line that Write makes.
@@ -92,10 +89,11 @@ func ReadFile(path string) iter.Seq2[Record, error] {
 }
 
 func scan(lines *bufio.Reader, path string, yield func(Record, error) bool) {
+	var p parser
 	for number := 1; ; number++ {
 		line, readErr := lines.ReadSlice('\n')
 		if line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\uFEFF"))); len(line) > 0 {
-			record, err := Parse(bytes.Clone(line))
+			record, err := p.parse(bytes.Clone(line))
 			record.File, record.Line = path, number
 			if err != nil {
 				err = &LineError{path, number, err}
@@ -114,53 +112,6 @@ func scan(lines *bufio.Reader, path string, yield func(Record, error) bool) {
 			return
 		}
 	}
-}
-
-// Parse reads one line. The record refers to it.
-func Parse(line []byte) (Record, error) {
-	doc, err := jsondoc.Parse(line)
-	if err != nil {
-		if bytes.IndexByte(line, 0) >= 0 {
-			return Record{}, errors.New("the line holds NUL bytes: it is damaged, or was saved as UTF-16")
-		}
-		return Record{}, errors.New("the line is cut off or is not JSON")
-	}
-	version, _ := strconv.Atoi(string(doc.Get("v").Raw))
-	when, timeErr := time.Parse(time.RFC3339, doc.Get("time").Text())
-	micros, _ := strconv.ParseInt(string(doc.Get("took_us").Raw), 10, 64)
-	verdict := doc.Get("verdict").Text()
-	switch {
-	case version > FormatVersion:
-		return Record{}, fmt.Errorf("the line has format %d, from a later release of frisk", version)
-	case version < 1 || timeErr != nil || verdict == "":
-		return Record{}, errors.New(`the line is not a decision: it needs "v", "time" and "verdict"`)
-	}
-	return Record{
-		Time:      when,
-		ID:        doc.Get("id").Text(),
-		SessionID: doc.Get("session_id").Text(),
-		ToolUseID: doc.Get("tool_use_id").Text(),
-		Event:     doc.Get("event").Text(),
-		Tool:      doc.Get("tool").Text(),
-		Dir:       doc.Get("cwd").Text(),
-		Project:   doc.Get("project").Text(),
-		Input:     doc.Get("input"),
-		Verdict:   verdict,
-		Rule:      doc.Get("rule").Text(),
-		Reason:    doc.Get("reason").Text(),
-		Findings:  parseFindings(doc.Get("findings")),
-		Waived:    parseFindings(doc.Get("waived")),
-		Took:      time.Duration(micros) * time.Microsecond,
-		Raw:       line,
-	}, nil
-}
-
-func parseFindings(list jsondoc.Value) []Finding {
-	var findings []Finding
-	for _, item := range list.Items {
-		findings = append(findings, Finding{item.Get("rule").Text(), item.Get("target").Text()})
-	}
-	return findings
 }
 
 // Find returns the decision with an id.
