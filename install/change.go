@@ -131,7 +131,10 @@ func (c *Change) Apply() error {
 			return fmt.Errorf("cannot keep a backup, so %s was left alone: %w", c.Path, err)
 		}
 	}
-	var err error
+	now, err := plainfile.Read(c.Path, settings.MaxSize)
+	if err == nil && !bytes.Equal(now, c.Before) && !bytes.Equal(now, c.After) {
+		return fmt.Errorf("%s was changed by another program just now, and was left alone; try again", c.Path)
+	}
 	if c.After == nil {
 		err = os.Remove(c.Path)
 	} else {

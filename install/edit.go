@@ -169,19 +169,18 @@ func end(v jsondoc.Value) int { return v.Offset + len(v.Raw) }
 
 // Remove returns settings without frisk's entries, and without the lists and objects that held
 // nothing else. Those that stood empty in original, the text before frisk was added, are put back.
-// The result is nil when nothing is left and original is nil.
+// The result is nil when nothing is left, unless original was an empty file or object.
 func Remove(data, original []byte) ([]byte, error) {
 	file, err := parse(data)
 	if err != nil || file.Doc.Kind == jsondoc.Missing {
 		return data, err
 	}
-	was, err := parse(original)
+	was, _ := parse(original)
 	rest := prune(file.Data, file.Doc, was.Doc, []string{"hooks", "*", "*", "hooks", "*"})
-	switch {
-	case rest == nil && err == nil && was.Doc.Kind == jsondoc.Missing:
+	if rest == nil && len(bytes.TrimSpace(was.Data)) == 0 {
 		return original, nil
-	case rest == nil:
-		rest = []byte("{}")
+	} else if rest == nil {
+		return nil, nil
 	}
 	return file.Encode(slices.Concat(file.Data[:file.Doc.Offset], rest, file.Data[end(file.Doc):])), nil
 }

@@ -48,28 +48,29 @@ func Guard(files []File, event string) Registration {
 		if file.Err != nil && bytes.Contains(file.Data, []byte(HookBinary)) && best.Gap > FileDiscarded {
 			best = Registration{Gap: FileDiscarded, File: file}
 		}
-		for _, hook := range file.Hooks() {
-			if hook.Event != event || !hook.IsFrisk() {
-				continue
-			}
-			if r := Register(files, file, hook); r.Gap <= best.Gap {
-				best = r
-			}
+		if r := bestIn(files, file, event); r.Gap <= best.Gap && r.Gap != Unregistered {
+			best = r
 		}
 	}
 	return best
 }
 
-// Register says how one handler of one of files would fare.
-func Register(files []File, file File, hook Hook) Registration {
+func bestIn(files []File, file File, event string) Registration {
+	best := Registration{Gap: Unregistered}
+	for _, hook := range file.Hooks() {
+		if gap, at := hook.Gap(); hook.Event == event && gap < best.Gap && hook.IsFrisk() {
+			best = Registration{gap, file, hook, at}
+		}
+	}
+	if best.Gap == Unregistered {
+		return best
+	}
 	if file.Discarded() {
-		return Registration{FileDiscarded, file, hook, hook.Handler}
+		best.Gap = FileDiscarded
+	} else if by, at := HooksOff(files, file.Scope); at.Kind != jsondoc.Missing {
+		best = Registration{Disabled, by, best.Hook, at}
 	}
-	if by, at := HooksOff(files, file.Scope); at.Kind != jsondoc.Missing {
-		return Registration{Disabled, by, hook, at}
-	}
-	gap, at := hook.Gap()
-	return Registration{gap, file, hook, at}
+	return best
 }
 
 // Gap says what the entry itself leaves out, and points at the cause.

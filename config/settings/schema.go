@@ -50,7 +50,8 @@ var schema = []field{
 	{names: "permissions", shape: object, holds: "permissions"},
 	{names: "hooks", shape: events, holds: "events"},
 	{names: "sandbox", shape: object, holds: "sandbox"},
-	{names: "env skillOverrides pluginConfigs remote voice spinnerVerbs", shape: object},
+	{names: "env skillOverrides pluginConfigs remote voice", shape: object},
+	{names: "spinnerVerbs", shape: object, holds: "spinner"},
 	{names: "enabledPlugins", shape: object, holds: "plugins"},
 	{names: "statusLine fileSuggestion", shape: object, holds: "command"},
 	{names: "attribution", shape: object, also: "tf", holds: "attribution"},
@@ -127,6 +128,9 @@ var schema = []field{
 
 	{part: "command", names: "type", shape: choice, choices: "command"},
 	{part: "command", names: "command", shape: text},
+	{part: "command", names: "padding", shape: number},
+	{part: "spinner", names: "mode", shape: choice, choices: "append replace"},
+	{part: "spinner", names: "verbs", shape: texts},
 	{part: "attribution", names: "commit pr", shape: text},
 	{part: "plugins", names: "*", shape: boolean, also: "["},
 	{part: "texts", names: "*", shape: text},
@@ -151,6 +155,8 @@ func required(part string, v jsondoc.Value) string {
 		return "hooks"
 	case "command":
 		return "type command"
+	case "spinner":
+		return "mode verbs"
 	case "credential":
 		return "mode"
 	case "handler":

@@ -117,3 +117,11 @@ func TestWeakens(t *testing.T) {
 		}
 	}
 }
+
+func BenchmarkFaults(b *testing.B) {
+	rules := strings.Repeat(`"Bash(npm run test *)",`, 200) + `"Read"`
+	file := parse(User, `{"model":"opus","theme":"dark","env":{"A":"1"},"permissions":{"allow":[`+rules+`]},`+entry("", "")+"}")
+	for b.Loop() {
+		file.Faults()
+	}
+}

@@ -60,9 +60,12 @@ func (d *doctor) registration(dir string) {
 }
 
 func (d *doctor) entries(file settings.File) {
+	if _, off := settings.HooksOff(d.cfg.Settings, file.Scope); off.Kind != jsondoc.Missing || file.Discarded() {
+		return
+	}
 	var entries []registered
 	for _, hook := range file.Hooks() {
-		if !hook.IsFrisk() || settings.Register(d.cfg.Settings, file, hook).Gap > settings.Async {
+		if !hook.IsFrisk() {
 			continue
 		}
 		if entry, ok := d.entry(file, hook); ok {
