@@ -8,6 +8,7 @@
 package hooks
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -42,7 +43,7 @@ type Event struct {
 	// Flaw says why Call is incomplete, and so cannot be judged.
 	Flaw error
 
-	// Source and File say what a ConfigChange is about.
+	// Source and File say what a ConfigChange is about. They are its Input too, for the log.
 	Source, File string
 }
 
@@ -53,7 +54,7 @@ func (e Event) HasCall() bool {
 
 // Decode reads a payload. An error means that the input is not one.
 func Decode(payload []byte) (Event, error) {
-	doc, err := jsondoc.Parse(payload)
+	doc, err := jsondoc.Parse(bytes.TrimPrefix(payload, []byte("\uFEFF")))
 	if err != nil {
 		return Event{}, fmt.Errorf("the input is not a hook payload: %w", err)
 	}
@@ -77,6 +78,9 @@ func Decode(payload []byte) (Event, error) {
 	// The host starts the hook in the call's directory, so that stands in for a missing cwd.
 	dir, dirErr := filepath.Abs(event.Dir)
 	event.Dir = dir
+	if event.Name == ConfigChange {
+		event.Input = jsondoc.Value{Kind: jsondoc.Object, Items: []jsondoc.Value{doc.Get("source"), doc.Get("file_path")}}
+	}
 	if event.HasCall() {
 		event.Call, event.Flaw = NewCall(tool, event.Input, event.Dir)
 		event.Call.Prompting = event.Name == PermissionRequest

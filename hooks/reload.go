@@ -19,6 +19,7 @@ const reloadRule = "tamper.reload"
 //
 // The payload holds no content, and the old file is gone. What is known of the past is
 // that this process runs, with its flags and variables, and the session's baseline.
+// All the files are checked, since one whose change was refused may come in with the next.
 func judgeReload(event Event, options config.Options, cfg *config.Config) policy.Decision {
 	// The host does not let a hook refuse managed settings.
 	if event.Source == "skills" || event.Source == "policy_settings" || !cfg.Runs("tamper") || cfg.Levels[reloadRule] == config.Off {
@@ -26,7 +27,7 @@ func judgeReload(event Event, options config.Options, cfg *config.Config) policy
 	}
 	files, changed := withChanged(cfg.Settings, event)
 	was := baselineOf(event, cfg)
-	stake := cmp.Or(dropsFile(files, changed), dropsEntry(files, was), weakensEntry(changed, options, options.Settings != ""), loosensVariables(files, changed, was))
+	stake := cmp.Or(dropsFile(files, changed), dropsEntry(files, was), weakensEntry(files, options), loosensVariables(files, was))
 	if stake == "" {
 		return policy.Decision{}
 	}
@@ -64,8 +65,8 @@ func dropsFile(files []settings.File, changed settings.File) string {
 	if changed.Discarded() {
 		return "which the client would discard, with its hooks and its deny rules"
 	}
-	if by, at := settings.HooksOff(files, settings.Flag); at.Kind != jsondoc.Missing && by.Path == changed.Path {
-		return "which turns hooks off"
+	if _, at := settings.HooksOff(files, settings.Guard(files, PreToolUse).File.Scope); at.Kind != jsondoc.Missing {
+		return "after which hooks are turned off"
 	}
 	return ""
 }
@@ -82,39 +83,52 @@ func dropsEntry(files []settings.File, was baseline) string {
 	return ""
 }
 
-// weakensEntry compares the flags in the changed file with those that this process was given.
-// elsewhere says that this process may have been started by another entry, which stays.
-func weakensEntry(changed settings.File, own config.Options, elsewhere bool) string {
-	entry := settings.Guard([]settings.File{changed}, PreToolUse).Hook
+// weakensEntry compares the flags of frisk's entry with those that this process was given.
+func weakensEntry(files []settings.File, own config.Options) string {
+	entry := settings.Guard(files, PreToolUse).Hook
 	if !entry.IsFrisk() {
 		return ""
 	}
 	line := strings.Join(entry.Argv(), " ")
 	_, only, hasOnly := strings.Cut(line, " --only")
 	dropsGuard := len(own.Only) == 0 || slices.ContainsFunc(own.Only, func(guard string) bool { return !strings.Contains(only, guard) })
-	if hasOnly && dropsGuard || own.File == "" && strings.Contains(line, " --config") || own.Unattended && !elsewhere && !strings.Contains(line, "-unattended") {
-		return "which starts its hook with weaker flags"
+	if hasOnly && dropsGuard || own.File == "" && strings.Contains(line, " --config") || own.Unattended && !strings.Contains(line, "-unattended") {
+		return "after which its hook has weaker flags"
 	}
 	return ""
 }
 
-// loosensVariables compares the changed file's variables with this process's, which are the old ones.
-func loosensVariables(files []settings.File, changed settings.File, was baseline) string {
-	for variable := range settings.Members(changed.Doc.Get("env")) {
-		name, value := variable.Name, strings.Trim(string(variable.Raw), `"`)
-		if variable.Kind == jsondoc.String {
-			value = variable.Text()
-		}
-		old := os.Getenv(name)
-		tightens := name == "FR_NET_DENY" && (value == "1" || value == "true") || name == "FR_SECRET_EXTRA" && strings.Contains(value, old)
-		if (strings.HasPrefix(name, "FR_") || settings.DropsHooks(name)) && value != old && !tightens {
-			return "which sets " + name
+// loosensVariables compares the variables in the files with this process's, which are the old ones.
+func loosensVariables(files []settings.File, was baseline) string {
+	for _, file := range files {
+		for variable := range settings.Members(file.Doc.Get("env")) {
+			name := variable.Name
+			if !strings.HasPrefix(name, "FR_") && !settings.DropsHooks(name) {
+				continue
+			}
+			if winner, _ := settings.Effective(files, "env", name); winner.Path == file.Path && loosens(variable, os.Getenv(name)) {
+				return "after which " + name + " is changed"
+			}
 		}
 	}
 	for _, name := range was.variables {
 		if !slices.Contains(tightening(files), name) {
-			return "which unsets " + name
+			return "after which " + name + " is unset"
 		}
 	}
 	return ""
+}
+
+func loosens(variable jsondoc.Value, old string) bool {
+	value := variable.Text()
+	if variable.Kind != jsondoc.String {
+		value = string(variable.Raw)
+	}
+	switch variable.Name {
+	case "FR_NET_DENY":
+		return value != old && value != "1" && value != "true"
+	case "FR_SECRET_EXTRA":
+		return !strings.Contains(":"+value+":", ":"+old+":") && old != ""
+	}
+	return value != old
 }

@@ -30,6 +30,7 @@ func TestReload(t *testing.T) {
 		"harmless, by hand":    {"", byHand, byHand + `,"model":"opus"`, false},
 		"still in user's":      {installed, installed, "", false},
 		"tightened":            {"", installed, installed + strict, false},
+		"other file refused":   {`"env":{"FR_SECRET_ALLOW":"*"}`, installed, installed + `,"model":"opus"`, true},
 		"removed":              {"", installed, "", true},
 		"removed, by hand":     {"", byHand, "", true},
 		"one event removed":    {"", installed, entries(PreToolUse, PermissionRequest, SessionStart, ConfigChange), true},

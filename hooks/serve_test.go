@@ -1,6 +1,7 @@
 package hooks
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -260,7 +261,7 @@ func FuzzDecode(f *testing.F) {
 		event, err := Decode(payload)
 		if err != nil {
 			shape(t, answerTo(PreToolUse, policy.Deny, err.Error(), ""))
-		} else if !json.Valid(payload) || event.Name == "" {
+		} else if !json.Valid(bytes.TrimPrefix(payload, []byte("\uFEFF"))) || event.Name == "" {
 			t.Errorf("took %q for a payload", payload)
 		}
 	})

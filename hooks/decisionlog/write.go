@@ -20,6 +20,7 @@ import (
 // Limits on what one line holds. Longer text ends in Cut.
 const (
 	maxCommand  = 32 << 10
+	maxExamined = 2 << 20 // of a longer command nothing is kept: its end may send its start to a file
 	maxText     = 4 << 10
 	maxName     = 256
 	maxMembers  = 32
@@ -84,9 +85,11 @@ func encodeInput(dict *zerolog.Event, tool string, input jsondoc.Value) *zerolog
 	for _, member := range input.Items[max(0, len(input.Items)-maxMembers):] {
 		name := Redact(shorten(member.Name, maxName))
 		switch {
-		case input.Get(member.Name).Offset != member.Offset: // replaced by a later member
+		case member.Kind == jsondoc.Missing, input.Get(member.Name).Offset != member.Offset: // replaced by a later member
 		case !isKnown(tool):
 			dict.Str(name, Omitted)
+		case name == "command" && len(member.Raw) > maxExamined:
+			dict.Str(name, Cut)
 		case name == "command" && member.Kind == jsondoc.String:
 			dict.Str(name, Redact(shorten(omitWritten(member.Text()), maxCommand)))
 		case isDescriptive(name) && member.Kind == jsondoc.String:
