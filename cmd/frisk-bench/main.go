@@ -101,14 +101,12 @@ func (b *bench) write(path, content string) string {
 	return path
 }
 
-func (b *bench) exec(dir string, env []string, argv ...string) string {
+func (b *bench) exec(dir string, env []string, argv ...string) {
 	command := exec.Command(argv[0], argv[1:]...)
 	command.Dir, command.Env = dir, env
-	out, err := command.CombinedOutput()
-	if err != nil {
+	if out, err := command.CombinedOutput(); err != nil {
 		b.check(fmt.Errorf("%s: %w\n%s", strings.Join(argv, " "), err, out))
 	}
-	return string(out)
 }
 
 func (b *bench) source(name, code string) string {

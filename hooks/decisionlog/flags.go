@@ -27,7 +27,7 @@ func passwordFlagsOf(name string) passwordFlags {
 		return passwordFlags{valued: "p"}
 	case "redis-cli", "valkey-cli", "redis-benchmark":
 		return passwordFlags{valued: "a"}
-	case "zip", "unzip", "sqlcmd", "bcp", "mosquitto_pub", "mosquitto_sub", "ipmitool":
+	case "zip", "unzip", "sqlcmd", "bcp", "ipmitool":
 		return passwordFlags{valued: "P"}
 	case "ssh-keygen":
 		return passwordFlags{valued: "NP"}

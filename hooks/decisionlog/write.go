@@ -118,7 +118,7 @@ func isKnown(tool string) bool {
 // isDescriptive reports whether a key of a known tool says what a call works on, and holds no content.
 func isDescriptive(key string) bool {
 	switch key {
-	case "file_path", "notebook_path", "path", "pattern", "glob", "type", "output_mode", "url", "cell_id", "edit_mode", "description", "subagent_type", "skill", "source":
+	case "file_path", "notebook_path", "path", "pattern", "glob", "type", "output_mode", "url", "cell_id", "edit_mode", "subagent_type", "skill", "source":
 		return true
 	}
 	return false
