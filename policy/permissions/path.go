@@ -175,15 +175,13 @@ func (d Dirs) Abs(path string) string {
 }
 
 // WorkingDirs lists the project and the additionalDirectories of the files.
-// The host ignores those of the project's own file unless the workspace is trusted.
-func WorkingDirs(files []settings.File, dirs Dirs, trusted bool) []string {
+// Leave out the files that lack trust.
+func WorkingDirs(files []settings.File, dirs Dirs) []string {
 	dirs.Cwd = dirs.Project
 	working := []string{dirs.Project}
 	for _, file := range files {
-		if trusted || file.Scope != settings.Project {
-			for _, dir := range file.Doc.Get("permissions", "additionalDirectories").Texts() {
-				working = append(working, dirs.Abs(dir))
-			}
+		for _, dir := range file.Doc.Get("permissions", "additionalDirectories").Texts() {
+			working = append(working, dirs.Abs(dir))
 		}
 	}
 	return working

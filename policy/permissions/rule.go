@@ -54,7 +54,7 @@ func Parse(text string, behavior Behavior) Rule {
 	rule := Rule{Text: text, Behavior: behavior, Scope: settings.Flag}
 	tool, pattern, open := strings.Cut(text, "(")
 	pattern, closed := strings.CutSuffix(pattern, ")")
-	if open && (!closed || pattern == "" || endsInEscape(pattern)) || strings.ContainsAny(tool, " )") {
+	if open && (!closed || pattern == "" || endsInEscape(pattern) || strings.HasPrefix(tool, "mcp__")) || strings.Contains(tool, " ") {
 		return rule
 	}
 	if rule.Tool = currentName(tool); pattern != "*" {
@@ -71,6 +71,9 @@ func Spell(tool, pattern string) string {
 func endsInEscape(text string) bool { return (len(text)-len(strings.TrimRight(text, `\`)))%2 == 1 }
 
 func unescape(pattern string) string {
+	if !strings.Contains(pattern, `\`) {
+		return pattern
+	}
 	for _, escape := range [...]string{`\(`, `\)`, `\\`} {
 		pattern = strings.ReplaceAll(pattern, escape, escape[1:])
 	}
