@@ -1,0 +1,216 @@
+package main
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"frisk/config"
+	"frisk/config/settings"
+	"frisk/hooks/transcript"
+	"frisk/policy"
+	"frisk/policy/permissions"
+	"frisk/policy/replay"
+)
+
+func init() { commands = append(commands, preflightCommand) }
+
+type preflight struct {
+	sources []replay.Source
+	last    bool
+
+	scopes          replay.Scopes
+	ruleFlags       []ruleFlag
+	mode, cwd, home string
+	addDirs         []string
+	untrusted       bool
+
+	format, out     string
+	json, emitRules bool
+}
+
+// ruleFlag is one --allowedTools or --disallowedTools. As with the client, the arguments after it are further rules.
+type ruleFlag struct {
+	behavior permissions.Behavior
+	text     string
+	firstArg int
+}
+
+func preflightCommand() *cobra.Command {
+	var p preflight
+	command := &cobra.Command{
+		Use:     "preflight",
+		GroupID: groupUnattended,
+		Short:   "Replay a run against the host's permission rules",
+		Long: `Replay recorded tool calls before nobody is there to answer a prompt. For each
+call, say whether Claude Code would run it and what frisk's guards would say,
+then propose the narrowest allow rules. Nothing is run, and no settings file is
+written. Only the settings that you name are read.
+
+Exit status: 0 everything runs, 1 something would stop, 2 bad input.`,
+		Example: `  frisk preflight --last --project . --user ~/.claude/settings.json
+  frisk preflight --transcript run.jsonl --settings ci.json --mode dontAsk --untrusted
+  frisk preflight --calls calls.json --allowedTools "Bash(npm test *)" --emit-rules`,
+		RunE: func(_ *cobra.Command, args []string) error { return p.run(args) },
+	}
+	p.declare(command.Flags())
+	return command
+}
+
+func (p *preflight) declare(flags *pflag.FlagSet) {
+	source := func(isList bool) func(string) error {
+		return func(path string) error {
+			p.sources = append(p.sources, replay.Source{Path: path, IsList: isList})
+			return nil
+		}
+	}
+	rules := func(behavior permissions.Behavior) func(string) error {
+		return func(text string) error {
+			p.ruleFlags = append(p.ruleFlags, ruleFlag{behavior, text, flags.NArg()})
+			return nil
+		}
+	}
+	flags.SortFlags = false
+	flags.Func("transcript", "a transcript, stream-json or frisk log `file` (repeatable)", source(false))
+	flags.Func("calls", "a `file` with a JSON list of {\"tool\": ..., \"input\": {...}} (repeatable)", source(true))
+	flags.BoolVar(&p.last, "last", false, "replay the project's latest transcript")
+	flags.StringVar(&p.scopes.Project, "project", "", "the `dir` in which the client starts; its project and local settings are read")
+	flags.StringVar(&p.scopes.User, "user", "", "the user's settings `file`; a missing one counts as empty")
+	flags.StringVar(&p.scopes.Managed, "managed", "", "the managed settings `file`")
+	flags.StringVar(&p.scopes.Flag, "settings", "", "the `file`, or JSON, given to the client's --settings")
+	flags.Func("allowedTools", "allow `rules`, as given to the client", rules(permissions.Allow))
+	flags.Func("disallowedTools", "deny `rules`, as given to the client", rules(permissions.Deny))
+	flags.StringVar(&p.mode, "mode", "", "the permission `mode` (default: that of the settings, or else default)")
+	flags.StringVar(&p.cwd, "cwd", "", "the `dir` of calls that record none (default: the project)")
+	flags.StringArrayVar(&p.addDirs, "add-dir", nil, "another working `dir` (repeatable)")
+	flags.StringVar(&p.home, "home", "", "the home `dir` (default: yours)")
+	flags.BoolVar(&p.untrusted, "untrusted", false, "the workspace is not trusted, as in a fresh CI checkout")
+	flags.StringVar(&p.format, "format", "markdown", "markdown or json")
+	flags.BoolVar(&p.json, "json", false, "the same as --format json")
+	flags.BoolVar(&p.emitRules, "emit-rules", false, "print only the proposed rules, as settings")
+	flags.StringVar(&p.out, "out", "", "write to this `file`")
+	flags.SetNormalizeFunc(func(_ *pflag.FlagSet, name string) pflag.NormalizedName {
+		return pflag.NormalizedName(strings.NewReplacer("allowed-tools", "allowedTools", "permission-mode", "mode").Replace(name))
+	})
+}
+
+func (p *preflight) run(args []string) error {
+	switch {
+	case len(args) > 0 && (len(p.ruleFlags) == 0 || p.ruleFlags[0].firstArg > 0):
+		return fmt.Errorf("unexpected argument %q: give files with --transcript or --calls", args[0])
+	case len(p.sources) == 0 && !p.last:
+		return errors.New("no calls to replay: give --transcript FILE, --calls FILE or --last")
+	case !slices.Contains([]string{"markdown", "md", "json"}, p.format):
+		return fmt.Errorf("unknown format %q: use markdown or json", p.format)
+	}
+	setup, cfg, err := p.setUp(args)
+	if err != nil {
+		return err
+	}
+	if p.last {
+		latest, err := transcript.Latest(cfg.Dirs.Claude, setup.Dirs.Project)
+		if err != nil {
+			return err
+		}
+		p.sources = append(p.sources, replay.Source{Path: latest})
+	}
+	if err := p.checkOut(setup.Files); err != nil {
+		return err
+	}
+	report, err := replay.Run(p.sources, setup, cfg)
+	if err != nil {
+		return err
+	}
+	if err := p.write(report); err != nil || report.Count((*replay.Entry).Stops) == 0 {
+		return err
+	}
+	return errFinding
+}
+
+// setUp turns the flags into the client's setup and the guards' config.
+func (p *preflight) setUp(args []string) (setup permissions.Setup, cfg *config.Config, err error) {
+	if setup.Dirs.Project, err = os.Getwd(); err != nil {
+		return setup, nil, err
+	}
+	setup.Dirs.Home = os.Getenv("HOME")
+	abs := setup.Dirs.Abs // keeps this copy: the flags' paths start where frisk was run
+	project := abs(cmp.Or(p.scopes.Project, p.cwd))
+	if p.home != "" {
+		// The guards find their own files through the environment, as they do in the hook.
+		err = errors.Join(os.Setenv("HOME", abs(p.home)), os.Unsetenv("CLAUDE_CONFIG_DIR"), os.Unsetenv("XDG_CONFIG_HOME"), os.Unsetenv("XDG_STATE_HOME"))
+	}
+	if p.mode != "" && err == nil {
+		setup.Mode, err = permissions.ParseMode(p.mode)
+	}
+	if err != nil {
+		return setup, nil, err
+	}
+	if p.scopes.Project != "" {
+		p.scopes.Project = project
+	}
+	if cfg, err = config.LoadForReplay(config.Options{Catalog: policy.Catalog(), Project: project}, p.scopes.Read); err != nil {
+		return setup, nil, err
+	}
+	setup.Files = cfg.Settings
+	setup.Dirs = permissions.Dirs{Home: cfg.Dirs.Home, Project: project, Cwd: abs(cmp.Or(p.cwd, project))}
+	setup.Untrusted = p.untrusted
+	if !permissions.Within(project, setup.Dirs.Cwd) {
+		p.addDirs = append(p.addDirs, setup.Dirs.Cwd) // a call cannot start outside the working directories
+	}
+	for _, dir := range p.addDirs {
+		setup.AddDirs = append(setup.AddDirs, abs(dir))
+	}
+	for _, flag := range slices.Backward(p.ruleFlags) {
+		text := strings.Join(append([]string{flag.text}, args[flag.firstArg:]...), ",")
+		setup.Flags, args = append(permissions.FromFlag(text, flag.behavior, project), setup.Flags...), args[:flag.firstArg]
+	}
+	return setup, cfg, nil
+}
+
+// checkOut keeps --out from replacing a settings file or an input.
+func (p *preflight) checkOut(files []settings.File) error {
+	if p.out == "" {
+		return nil
+	}
+	path, _ := filepath.Abs(p.out) // the working directory is known to exist
+	target, _ := os.Stat(path)
+	isOut := func(other string) bool {
+		info, err := os.Stat(other)
+		return err == nil && target != nil && os.SameFile(target, info)
+	}
+	name := filepath.Base(path)
+	if filepath.Base(filepath.Dir(path)) == ".claude" && strings.HasPrefix(name, "settings") || name == "managed-settings.json" ||
+		slices.ContainsFunc(files, func(file settings.File) bool { return isOut(file.Path) }) {
+		return fmt.Errorf("--out %s: preflight never writes a settings file; write elsewhere and merge the rules by hand", p.out)
+	}
+	if slices.ContainsFunc(p.sources, func(source replay.Source) bool { return isOut(source.Path) }) {
+		return fmt.Errorf("--out %s: that file is an input", p.out)
+	}
+	return nil
+}
+
+func (p *preflight) write(report replay.Report) (err error) {
+	var text bytes.Buffer
+	switch {
+	case p.emitRules:
+		err = printJSON(&text, proposedSettings(report))
+	case p.json || p.format == "json":
+		err = printJSON(&text, report)
+	default:
+		err = printPreflight(&text, report)
+	}
+	if err == nil && p.out != "" {
+		return os.WriteFile(p.out, text.Bytes(), 0o644)
+	} else if err == nil {
+		_, err = text.WriteTo(os.Stdout)
+	}
+	return err
+}

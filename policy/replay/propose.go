@@ -1,0 +1,204 @@
+package replay
+
+import (
+	"cmp"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"frisk/config/jsondoc"
+	"frisk/hooks/decisionlog"
+	"frisk/policy"
+	"frisk/policy/permissions"
+)
+
+// longestRule is the longest command that is worth a rule of its own, in bytes.
+const longestRule = 500
+
+// manyVariants is how many narrow rules give way to the wider one that they share.
+const manyVariants = 3
+
+// stoppedCall is a call that needs approval.
+type stoppedCall struct {
+	session permissions.Session
+	tool    string
+	input   jsondoc.Value
+	host    permissions.Prediction
+	guard   policy.Decision
+}
+
+// candidate is a rule that one call needs.
+type candidate struct {
+	rule   string
+	wider  string // a rule that covers it and its like, if such a rule is harmless
+	review string // why a person should decide
+}
+
+// candidates lists the rules that make the call run: none if no narrow rules do.
+func (c stoppedCall) candidates() []candidate {
+	review := ""
+	if asks := c.host.Rule; asks != nil {
+		review = "the ask rule " + asks.Text + " (" + asks.Source() + ") beats any allow rule, and would have to go first"
+		// Name the call by the rules that it would need on its own.
+		c.session.Rules = nil
+		c.host = c.session.Predict(c.tool, c.input)
+		if c.host.Outcome == permissions.Runs {
+			return []candidate{{rule: decisionlog.Redact(asks.Text), review: decisionlog.Redact(review)}}
+		}
+	} else if c.guard.Verdict != policy.Quiet {
+		review = "frisk stops the call too [" + c.guard.Rule() + "]"
+	}
+	var all []candidate
+	c.session.Rules = slices.Clone(c.session.Rules)
+	for _, obstacle := range c.host.Obstacles {
+		found := c.clear(obstacle)
+		rule := permissions.Parse(found.rule, permissions.Allow)
+		if rule.Tool == "" || decisionlog.Redact(found.rule) != found.rule {
+			return nil
+		}
+		if _, grants := rule.GrantsCode(); grants {
+			return nil
+		}
+		found.review = decisionlog.Redact(cmp.Or(review, found.review))
+		if !slices.Contains(all, found) {
+			all, c.session.Rules = append(all, found), append(c.session.Rules, rule)
+		}
+		if obstacle.Cause == permissions.Unreadable {
+			break // the rule for the whole line covers its parts
+		}
+	}
+	if c.session.Predict(c.tool, c.input).Outcome != permissions.Runs {
+		return nil
+	}
+	return all
+}
+
+// clear gives the narrowest rule that clears an obstacle. It is empty where there is none.
+func (c stoppedCall) clear(o permissions.Obstacle) candidate {
+	switch o.Cause {
+	case permissions.NoToolRule:
+		if server, tool, _ := strings.Cut(strings.TrimPrefix(o.Subject, "mcp__"), "__"); strings.Contains(o.Subject, "*") || server != o.Subject && tool == "" {
+			return candidate{} // that would allow a whole server
+		}
+		return candidate{rule: o.Subject, review: reviewTool(o.Subject)}
+	case permissions.NoHostRule:
+		if !strings.Contains(o.Subject, "*") {
+			return candidate{rule: permissions.Spell("WebFetch", "domain:"+o.Subject)}
+		}
+	case permissions.NoReadRule:
+		return c.pathRule(permissions.Reading, o.Subject)
+	case permissions.NoEditRule:
+		return c.pathRule(permissions.Editing, o.Subject)
+	case permissions.NoCommandRule:
+		return c.commandRule(o)
+	case permissions.Unreadable:
+		if line := strings.TrimSpace(c.input.Get("command").Text()); fitsExactRule(line) {
+			return candidate{rule: permissions.Spell("Bash", line), review: "the client cannot check " + o.Subject}
+		}
+	}
+	return candidate{}
+}
+
+func fitsExactRule(command string) bool {
+	return command != "" && len(command) <= longestRule && !strings.ContainsAny(command, "*\n") && decisionlog.Redact(command) == command
+}
+
+func (c stoppedCall) commandRule(o permissions.Obstacle) candidate {
+	found := candidate{review: c.reviewCommand(o.Argv)}
+	spell := func(words []string) string {
+		return permissions.Spell("Bash", strings.Join(slices.Concat(o.Assigns, words), " ")+" *")
+	}
+	if stem := routineStem(o.Argv); stem != nil && strings.HasPrefix(o.Subject, strings.Join(slices.Concat(o.Assigns, stem), " ")) {
+		found.wider = spell(stem)
+	}
+	switch {
+	case fitsExactRule(o.Subject) && !o.Spaced:
+		found.rule = permissions.Spell("Bash", o.Subject)
+	case found.wider != "":
+		found.rule = found.wider
+	default:
+		// No exact rule can hold a glob, a secret or a long text, so the rule ends before the first word that is not plain.
+		plain := slices.IndexFunc(o.Argv, func(word string) bool { return !plainWord.MatchString(word) || !fitsExactRule(word) })
+		if plain < 0 {
+			plain = min(len(o.Argv), 2)
+		}
+		if plain > 0 {
+			found.rule, found.review = spell(o.Argv[:plain]), cmp.Or(found.review, "no exact rule fits, and this one allows any further arguments")
+		}
+	}
+	return found
+}
+
+var plainWord = regexp.MustCompile(`^[\w./:=@+-]+$`)
+
+// routineStem is the start of a command that builds, tests or commits, whatever follows: "go test", "npm run lint".
+func routineStem(argv []string) []string {
+	for i, word := range argv[:min(len(argv), 3)] {
+		if isOneOf(word, "test build lint vet check fmt typecheck clippy pytest") && argv[0] != "make" ||
+			i == 1 && argv[0] == "git" && isOneOf(word, "add commit") {
+			return argv[:i+1]
+		}
+	}
+	return nil
+}
+
+func (c stoppedCall) pathRule(access permissions.Access, path string) candidate {
+	dirs := c.session.Dirs
+	// "./" means the same in every settings file, which "/" does not. It moves with the agent's cd, though.
+	root, prefix := "/", "//"
+	if dirs.Cwd == dirs.Project && permissions.Within(dirs.Project, path) {
+		root, prefix = dirs.Project, "./"
+	} else if permissions.Within(dirs.Home, path) {
+		root, prefix = dirs.Home, "~/"
+	}
+	below, _ := filepath.Rel(root, path) // both are absolute
+	if below == "." {
+		return candidate{}
+	}
+	below = strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`).Replace(below)
+	found := candidate{rule: permissions.Spell(string(access), prefix+below)}
+	if dir := filepath.Dir(below); dir != "." && permissions.Within(dirs.Project, filepath.Dir(filepath.Dir(path))) {
+		found.wider = permissions.Spell(string(access), prefix+dir+"/**")
+	}
+	if access == permissions.Editing && !permissions.Within(dirs.Project, path) {
+		found.review = "changes a file outside the project"
+	}
+	return found
+}
+
+// propose merges the candidates of all calls into the two lists.
+func propose(candidates []candidate) (proposed, forReview []Proposal) {
+	variants, seen := map[string]int{}, map[string]bool{}
+	for _, c := range candidates {
+		if c.review == "" && !seen[c.rule] {
+			seen[c.rule] = true
+			variants[c.wider]++
+		}
+	}
+	type place struct {
+		rule     string
+		proposed bool
+	}
+	at := map[place]int{}
+	add := func(list []Proposal, rule, why string) []Proposal {
+		key := place{rule, why == ""}
+		if _, listed := at[key]; !listed {
+			at[key], list = len(list), append(list, Proposal{Rule: rule, Why: why})
+		}
+		list[at[key]].Calls++
+		return list
+	}
+	for _, c := range candidates {
+		switch {
+		case !seen[c.rule]:
+			forReview = add(forReview, c.rule, c.review)
+		case c.review != "": // another call needs the same rule, and is harmless
+		case c.wider != "" && (variants[c.wider] >= manyVariants || seen[c.wider]):
+			proposed = add(proposed, c.wider, "")
+		default:
+			proposed = add(proposed, c.rule, "")
+		}
+	}
+	return proposed, forReview
+}

@@ -1,0 +1,130 @@
+package replay
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"frisk/config/jsondoc"
+	"frisk/config/settings"
+	"frisk/hooks/decisionlog"
+	"frisk/policy"
+	"frisk/policy/permissions"
+	"frisk/policy/secret"
+)
+
+// Report is what a replay found. No text in it holds a secret.
+type Report struct {
+	Mode  permissions.Mode `json:"mode"`
+	Calls []*Entry         `json:"calls"` // in the order in which they first came
+	// Proposed rules are fit to add. Those ForReview are for a person to decide.
+	Proposed  []Proposal `json:"proposed"`
+	ForReview []Proposal `json:"for_review"`
+	Warnings  []string   `json:"warnings"`
+}
+
+// Entry is one distinct call.
+type Entry struct {
+	Tool    string         `json:"tool"`
+	Input   jsontext.Value `json:"input"`
+	Subject string         `json:"-"` // the command, path or address, on one short line
+	Count   int            `json:"count"`
+	File    string         `json:"file"` // and Line: where it first came
+	Line    int            `json:"line"`
+	Refused bool           `json:"refused"` // by the recorded run, at least once
+
+	Host       string `json:"host"`
+	Reason     string `json:"reason"`
+	Rule       string `json:"rule,omitempty"`
+	Scope      string `json:"scope,omitempty"`
+	Source     string `json:"source,omitempty"`
+	NeedsTrust bool   `json:"needs_trust,omitzero"` // it runs only in a trusted workspace
+	Respelling string `json:"respelling,omitempty"` // a command that does the same, and runs
+
+	Guard       string `json:"guard"`
+	GuardRule   string `json:"guard_rule,omitempty"`
+	GuardReason string `json:"guard_reason,omitempty"`
+}
+
+// Proposal is an allow rule that would let calls run.
+type Proposal struct {
+	Rule  string `json:"rule"`
+	Calls int    `json:"calls"`
+	Why   string `json:"why,omitempty"` // a person should decide
+}
+
+// Stops reports whether the host or a guard would keep the call from running.
+func (e *Entry) Stops() bool {
+	return e.Host != permissions.Runs.String() || e.Guard != policy.Quiet.String()
+}
+
+// Count counts the distinct calls that fit.
+func (r Report) Count(fits func(*Entry) bool) int {
+	n := 0
+	for _, entry := range r.Calls {
+		if fits(entry) {
+			n++
+		}
+	}
+	return n
+}
+
+func newEntry(call recorded, host permissions.Prediction, guard policy.Decision) *Entry {
+	entry := &Entry{
+		Tool: call.tool, Input: appendRedacted(nil, call.input, 0), File: call.file, Line: call.line,
+		Host: host.Outcome.String(), Reason: oneLine(host.Reason),
+		Guard: guard.Verdict.String(), GuardRule: guard.Rule(), GuardReason: decisionlog.Clean(guard.Reason("")),
+	}
+	entry.Subject = oneLine(decisionlog.Record{Tool: call.tool, Input: call.input}.Subject())
+	if rule := host.Rule; rule != nil {
+		entry.Rule, entry.Scope, entry.Source = decisionlog.Redact(rule.Text), rule.Scope.String(), rule.Source()
+	}
+	return entry
+}
+
+func oneLine(text string) string {
+	const longest = 160
+	text = decisionlog.Clean(text)
+	line, _, _ := strings.Cut(text, "\n")
+	if line = strings.ToValidUTF8(line[:min(len(line), longest)], ""); line != text {
+		return line + " ..."
+	}
+	return line
+}
+
+// appendRedacted copies a call's input without its secrets, and without what would make a report as large as its transcript.
+func appendRedacted(out []byte, v jsondoc.Value, depth int) []byte {
+	const longestContent, deepest = 200, 8
+	isContent := depth > 0 && slices.Contains([]string{"content", "old_string", "new_string", "new_source", "edits", "prompt", "plan", "todos"}, v.Name)
+	quote := func(text string) []byte {
+		out, _ = jsontext.AppendQuote(out, text) // the text is valid UTF-8
+		return out
+	}
+	switch {
+	case isContent && len(v.Raw) > longestContent || depth > deepest:
+		return quote(decisionlog.Omitted)
+	case secret.Assignment(v.Name, cmp.Or(v.Text(), string(v.Raw))):
+		return quote(decisionlog.Redacted)
+	case v.Kind == jsondoc.String:
+		return quote(decisionlog.Clean(v.Text()))
+	case v.Kind != jsondoc.Object && v.Kind != jsondoc.Array:
+		return append(out, v.Raw...)
+	}
+	items := v.Items
+	if v.Kind == jsondoc.Object {
+		items = slices.Collect(settings.Members(v))
+	}
+	out = append(out, v.Raw[0])
+	for i, item := range items {
+		if i > 0 {
+			out = append(out, ',')
+		}
+		if v.Kind == jsondoc.Object {
+			out = append(quote(item.Name), ':')
+		}
+		out = appendRedacted(out, item, depth+1)
+	}
+	return append(out, v.Raw[len(v.Raw)-1])
+}

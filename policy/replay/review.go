@@ -1,0 +1,78 @@
+package replay
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"frisk/policy/permissions"
+)
+
+// This file picks the rules that a person should decide on. It goes by names, and errs towards asking.
+
+const (
+	// changingWords name a change, in a subcommand, a script's name or an MCP tool's.
+	changingWords = `push publish unpublish deploy release upload send post comment reply review approve merge close reopen create add
+		update edit set put patch write delete remove destroy drop apply sync cancel rerun run exec execute start stop restart login`
+	// outwardWords name a change elsewhere even in a program that usually stays in the project.
+	outwardWords = "push publish unpublish deploy release upload send comment destroy login global link"
+	readingWords = "get list view read show search find describe status diff checks log logs fetch query plan validate version ps images inspect"
+
+	interpreters   = "sh bash zsh dash ksh fish pwsh python node deno ruby perl php lua tsx ts-node"
+	remotePrograms = "gh glab aws gcloud gsutil az kubectl helm terraform tofu pulumi docker podman heroku fly flyctl vercel netlify wrangler firebase"
+	systemPrograms = `curl wget http scp sftp rsync nc ncat socat mail sendmail psql mysql mongosh redis-cli ansible ansible-playbook
+		apt apt-get dnf yum apk brew snap systemctl service launchctl crontab kill pkill killall mount dd shutdown reboot open`
+)
+
+func isOneOf(word, list string) bool { return slices.Contains(strings.Fields(list), word) }
+
+var namePart = regexp.MustCompile(`[A-Z]?[a-z]+|[A-Z]+`)
+
+// mentions reports whether a name, such as deploy:prod or createIssue, holds one of a list of words.
+func mentions(name, list string) bool {
+	return slices.ContainsFunc(namePart.FindAllString(name, -1), func(part string) bool { return isOneOf(strings.ToLower(part), list) })
+}
+
+func reviewTool(rule string) string {
+	name, isMCP := strings.CutPrefix(rule, "mcp__")
+	_, name, _ = strings.Cut(name, "__")
+	switch {
+	case isMCP && mentions(name, changingWords):
+		return "the tool is named for a change"
+	case isMCP && mentions(name, readingWords), rule == "WebSearch", strings.HasPrefix(rule, "Skill("):
+		return ""
+	}
+	return "the tool's name does not say that it only reads"
+}
+
+func (c stoppedCall) reviewCommand(argv []string) string {
+	program := strings.TrimRight(path.Base(argv[0]), "0123456789.")
+	operands := slices.DeleteFunc(slices.Clone(argv[1:]), func(arg string) bool { return strings.HasPrefix(arg, "-") })
+	// What a command does is named early, before the texts and files that it is handed.
+	action := strings.Join(slices.DeleteFunc(slices.Clone(operands[:min(len(operands), 3)]), func(arg string) bool { return strings.ContainsAny(arg, " /.") }), " ")
+	has := func(flags string) bool {
+		return slices.ContainsFunc(argv, func(arg string) bool { return isOneOf(arg, flags) })
+	}
+	switch {
+	case permissions.RunsCode(argv), isOneOf(program, interpreters) && !(has("-m") && routineStem(argv) != nil):
+		return "runs arbitrary code"
+	case mentions(program+" "+action, outwardWords):
+		return "pushes, publishes or changes something elsewhere"
+	case isOneOf(program, remotePrograms) && (mentions(action, changingWords+" api") || !mentions(action, readingWords)):
+		return "may change something outside the project"
+	case isOneOf(program, systemPrograms), has("-g --global --system --user --push"), has("install uninstall") && !isOneOf(program, "npm pnpm yarn bun poetry composer"):
+		return "may change something outside the project"
+	case slices.ContainsFunc(argv[1:], c.leavesProject):
+		return "names a path outside the project"
+	}
+	return ""
+}
+
+func (c stoppedCall) leavesProject(arg string) bool {
+	if _, value, attached := strings.Cut(arg, "="); attached {
+		arg = value
+	}
+	dirs := c.session.Dirs
+	return arg != "/dev/null" && !permissions.Within(dirs.Project, dirs.Abs(arg))
+}

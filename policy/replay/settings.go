@@ -1,0 +1,55 @@
+package replay
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"strings"
+
+	"frisk/config"
+	"frisk/config/settings"
+)
+
+// Scopes names the settings of a replay. An empty field is a scope that is not read.
+type Scopes struct {
+	User    string // a file, which may be missing
+	Project string // the folder in which the client starts
+	Flag    string // a file, or JSON text
+	Managed string // a file
+}
+
+// Read reads the named scopes, weakest first. A file that the client would discard is an error.
+func (s Scopes) Read(dirs config.Dirs) ([]settings.File, error) {
+	var files []settings.File
+	add := func(scope settings.Scope, path string) {
+		if file := settings.Read(scope, path); path != "" && (scope >= settings.Flag || !errors.Is(file.Err, fs.ErrNotExist)) {
+			files = append(files, file)
+		}
+	}
+	add(settings.User, s.User)
+	if s.Project != "" {
+		here := settings.Locations{Project: s.Project}
+		add(settings.Project, here.Path(settings.Project))
+		// Started in a subfolder, the client still loads the local file at the top.
+		if dirs.Checkout != s.Project {
+			add(settings.Local, settings.Locations{Project: dirs.Checkout}.Path(settings.Local))
+		}
+		add(settings.Local, here.Path(settings.Local))
+	}
+	if strings.HasPrefix(strings.TrimSpace(s.Flag), "{") {
+		files = append(files, settings.Parse(settings.Flag, "", []byte(s.Flag)))
+	} else {
+		add(settings.Flag, s.Flag)
+	}
+	add(settings.Managed, s.Managed)
+
+	for _, file := range files {
+		if file.Err != nil {
+			return nil, fmt.Errorf("%s settings: %w", file.Scope, file.Err)
+		}
+		if faults := file.Faults(); len(faults) > 0 {
+			return nil, fmt.Errorf("%s settings: %s:%d: %s", file.Scope, file.Path, faults[0].Line, faults[0])
+		}
+	}
+	return files, nil
+}

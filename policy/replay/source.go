@@ -1,0 +1,156 @@
+package replay
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"frisk/config/jsondoc"
+	"frisk/config/plainfile"
+	"frisk/hooks"
+	"frisk/hooks/decisionlog"
+	"frisk/hooks/transcript"
+	"frisk/policy/permissions"
+)
+
+// maxList is the size of the largest list of calls, which is read whole.
+const maxList = 32 << 20
+
+var byteOrderMark = []byte("\uFEFF")
+
+// Source is a file of calls.
+type Source struct {
+	Path string
+	// IsList says that it is a JSON list of calls. Otherwise it is a transcript, a stream or frisk's log.
+	IsList bool
+}
+
+// recorded is a call as a source gives it.
+type recorded struct {
+	tool    string
+	input   jsondoc.Value
+	file    string
+	line    int
+	refused bool
+	// dir is where the call started, and root where its run did. A list gives neither.
+	dir, root string
+}
+
+func (r *replayer) read(source Source) error {
+	switch {
+	case source.IsList:
+		return r.readList(source.Path)
+	case isLog(source.Path):
+		return r.readLog(source.Path)
+	}
+	return r.readTranscript(source.Path)
+}
+
+func (r *replayer) readList(path string) error {
+	const shape = `{"tool": "Bash", "input": {...}}`
+	data, err := plainfile.Read(path, maxList)
+	if err != nil {
+		return err
+	}
+	data = bytes.TrimPrefix(data, byteOrderMark)
+	list, err := jsondoc.Parse(data)
+	if err != nil {
+		return fmt.Errorf("%s: invalid JSON (it must be UTF-8): %w", path, err)
+	}
+	if list.Kind != jsondoc.Array {
+		return fmt.Errorf("%s: must be a JSON list of %s", path, shape)
+	}
+	line, counted := 1, 0
+	for _, item := range list.Items {
+		line, counted = line+bytes.Count(data[counted:item.Offset], []byte("\n")), item.Offset
+		call := recorded{tool: item.Get("tool").Text(), input: item.Get("input"), file: path, line: line}
+		if call.tool == "" || call.input.Kind != jsondoc.Object {
+			return fmt.Errorf("%s:%d: a call must look like %s", path, line, shape)
+		}
+		r.add(call)
+	}
+	return nil
+}
+
+func isLog(path string) bool {
+	head, _, _ := plainfile.Head(path, 1<<20) // whoever reads the file reports an error
+	first, _, _ := bytes.Cut(bytes.TrimSpace(bytes.TrimPrefix(head, byteOrderMark)), []byte("\n"))
+	_, err := decisionlog.Parse(first)
+	return err == nil
+}
+
+func (r *replayer) readLog(path string) error {
+	for record, err := range decisionlog.ReadFile(path) {
+		if _, damaged := errors.AsType[*decisionlog.LineError](err); damaged {
+			r.warn("Skipped %v.", err)
+		} else if err != nil {
+			return err
+		} else if record.Tool != "" && record.Input.Kind == jsondoc.Object && record.Event != hooks.PermissionRequest {
+			r.add(recorded{
+				tool: record.Tool, input: record.Input, file: path, line: record.Line,
+				refused: record.Verdict == "deny", dir: record.Dir, root: cmp.Or(record.Project, record.Dir),
+			})
+		}
+	}
+	return nil
+}
+
+func (r *replayer) readTranscript(path string) error {
+	root := ""
+	for call, err := range transcript.Calls(path) {
+		if errors.Is(err, transcript.ErrCutOff) && len(r.Calls) > 0 {
+			r.warn("Skipped %v.", err)
+			break
+		} else if err != nil {
+			return err
+		}
+		input, err := jsondoc.Parse(call.Input)
+		if err != nil {
+			return fmt.Errorf("%s:%d: %w", call.File, call.Line, err)
+		}
+		if root == "" || filepath.IsAbs(call.Dir) && call.Dir != "/" && permissions.Within(call.Dir, root) {
+			root = call.Dir
+		}
+		r.add(recorded{tool: call.Tool, input: input, file: call.File, line: call.Line, refused: call.Refused, dir: call.Dir, root: root})
+	}
+	return nil
+}
+
+// relocate gives the input and the folder of a call as they would be in this project.
+// A run that was recorded in another checkout is moved here.
+func (r *replayer) relocate(call recorded) (jsondoc.Value, string) {
+	dirs := r.session.Dirs
+	switch {
+	case !filepath.IsAbs(call.dir) || !filepath.IsAbs(call.root):
+		return call.input, dirs.Cwd
+	case r.session.Inside(call.root):
+		return call.input, filepath.Clean(call.dir)
+	case permissions.Within(call.root, dirs.Project):
+		return call.input, dirs.Cwd
+	}
+	if r.moved[call.root] == nil {
+		r.moved[call.root] = regexp.MustCompile(regexp.QuoteMeta(inJSON(call.root)) + `([^\w.-])`)
+		r.warn("The run in %s was replayed as if in %s.", call.root, dirs.Project)
+	}
+	dir := dirs.Cwd
+	if permissions.Within(call.root, call.dir) {
+		dir = filepath.Join(dirs.Project, call.dir[len(call.root):])
+	}
+	input, err := jsondoc.Parse(r.moved[call.root].ReplaceAll(call.input.Raw, []byte(strings.ReplaceAll(inJSON(dirs.Project), "$", "$$")+"${1}")))
+	if err != nil {
+		return call.input, dir
+	}
+	return input, dir
+}
+
+// inJSON spells text as it stands inside a JSON string.
+func inJSON(text string) string {
+	quoted, _ := jsontext.AppendQuote(nil, text) // invalid UTF-8 is replaced
+	return string(quoted[1 : len(quoted)-1])
+}
