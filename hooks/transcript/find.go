@@ -68,8 +68,8 @@ func sessionOf(path string) string {
 		return ""
 	}
 	defer file.Close()
-	for record := range Records(file, path) {
-		if record.Session != "" {
+	for record, err := range Records(file, path) {
+		if err == nil && record.Session != "" {
 			return record.Session
 		}
 	}

@@ -13,6 +13,7 @@ import (
 // Record is one line. Of the fields from Uses on, it has those of its kind.
 type Record struct {
 	Line    int
+	Type    string
 	Session string
 	Dir     string // the working directory, where the line gives it
 	Mode    string // the permission mode, where the line gives it
@@ -25,6 +26,8 @@ type Record struct {
 	Hook      *HookResponse
 	NoVerdict *NoVerdict
 	End       *End
+	// SandboxFault is the host's notice that the sandbox is on but cannot start commands.
+	SandboxFault string
 }
 
 // Use is a tool call as the model wrote it: a path in it may be relative or start with "~".
@@ -85,11 +88,12 @@ type End struct {
 func recordOf(v jsondoc.Value, line int) Record {
 	record := Record{
 		Line:    line,
+		Type:    v.Get("type").Text(),
 		Session: cmp.Or(v.Get("session_id").Text(), v.Get("sessionId").Text()),
 		Dir:     v.Get("cwd").Text(),
 		Mode:    v.Get("permissionMode").Text(),
 	}
-	if v.Get("type").Text() == "progress" {
+	if record.Type == "progress" {
 		v = v.Get("data", "message") // some versions record a subagent's messages only here
 	}
 	switch v.Get("type").Text() {
@@ -173,6 +177,8 @@ func (r *Record) readSystem(v jsondoc.Value) {
 	case v.Get("tag").Text() == "hook_no_verdict":
 		about := v.Get("hook_no_verdict")
 		r.NoVerdict = &NoVerdict{about.Get("hook_event").Text(), about.Get("tool_use_id").Text(), v.Get("content").Text()}
+	case v.Get("tag").Text() == "sandbox_commands_refused":
+		r.SandboxFault = v.Get("content").Text()
 	}
 }
 

@@ -135,7 +135,10 @@ func BenchmarkCalls(b *testing.B) {
 	path := write(b, b.TempDir()+"/s.jsonl", lines...)
 	b.SetBytes(int64(len(strings.Join(lines, "\n"))))
 	for b.Loop() {
-		for range Calls(path) {
+		for _, err := range Calls(path) {
+			if err != nil {
+				b.Fatal(err)
+			}
 		}
 	}
 }
