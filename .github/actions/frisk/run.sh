@@ -1,0 +1,29 @@
+#!/usr/bin/env bash
+# Turns the action's inputs, which arrive as variables, into one frisk run.
+set -euo pipefail
+
+tools=$RUNNER_TEMP/frisk-tools
+out=$(mktemp -d "$RUNNER_TEMP/frisk-run.XXXXXX")
+echo "dir=$out" >> "$GITHUB_OUTPUT"
+
+flags=("--preset=$PRESET" "--out=$out" "--max-turns=$MAX_TURNS" "--max-budget-usd=$MAX_BUDGET_USD" "--timeout=$TIMEOUT")
+if [[ $SANDBOX == false ]]; then
+  flags+=(--no-sandbox)
+else
+  flags+=(--require-sandbox)
+fi
+
+# add_each FLAG LINES
+add_each() {
+  while read -r line; do
+    if [[ -n $line ]]; then
+      flags+=("$1=$line")
+    fi
+  done <<< "$2"
+}
+add_each --allow "$ALLOW"
+add_each --allow-host "$ALLOW_HOSTS"
+add_each --expect-denial "$EXPECT_DENIALS"
+
+# exec, so that the signal of a cancelled job reaches frisk.
+exec "$tools/frisk" run "${flags[@]}" -- "$tools/claude" -p <<< "$PROMPT"
