@@ -1,15 +1,18 @@
 package main
 
 import (
-	"bytes"
+	"bufio"
 	"cmp"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"strings"
 
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
@@ -125,6 +128,7 @@ func (p *preflight) run(args []string) error {
 	if err := p.checkOut(setup.Files); err != nil {
 		return err
 	}
+	debug.SetMemoryLimit(125 << 20) // a soft limit, for transcripts with very many distinct calls
 	report, err := replay.Run(p.sources, setup, cfg)
 	if err != nil {
 		return err
@@ -198,19 +202,23 @@ func (p *preflight) checkOut(files []settings.File) error {
 }
 
 func (p *preflight) write(report replay.Report) (err error) {
-	var text bytes.Buffer
+	file := os.Stdout
+	if p.out != "" {
+		if file, err = os.Create(p.out); err != nil {
+			return err
+		}
+		defer func() { err = errors.Join(err, file.Close()) }()
+	}
+	w := bufio.NewWriter(file)
 	switch {
 	case p.emitRules:
-		err = printJSON(&text, proposedSettings(report))
+		err = printJSON(w, proposedSettings(report))
 	case p.json || p.format == "json":
-		err = printJSON(&text, report)
+		// Unlike printJSON this streams, since the report of a long run is large.
+		err = json.MarshalWrite(w, report, jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true))
+		w.WriteByte('\n')
 	default:
-		err = printPreflight(&text, report)
+		err = printPreflight(w, report)
 	}
-	if err == nil && p.out != "" {
-		return os.WriteFile(p.out, text.Bytes(), 0o644)
-	} else if err == nil {
-		_, err = text.WriteTo(os.Stdout)
-	}
-	return err
+	return errors.Join(err, w.Flush())
 }

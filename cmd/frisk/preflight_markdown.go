@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bufio"
 	"bytes"
 	"fmt"
 	"strings"
@@ -18,7 +19,7 @@ func proposedSettings(report replay.Report) map[string]map[string][]string {
 	return map[string]map[string][]string{"permissions": {"allow": rules}}
 }
 
-func printPreflight(w *bytes.Buffer, report replay.Report) error {
+func printPreflight(w *bufio.Writer, report replay.Report) error {
 	stops := report.Count((*replay.Entry).Stops)
 	fmt.Fprintf(w, "# Preflight\n\nIn %s mode, %d of %d distinct calls would stop.\n", report.Mode, stops, len(report.Calls))
 	for _, warning := range report.Warnings {
@@ -49,12 +50,12 @@ func printPreflight(w *bytes.Buffer, report replay.Report) error {
 	return nil
 }
 
-func printEntries(w *bytes.Buffer, report replay.Report, stopping bool) {
+func printEntries(w *bufio.Writer, report replay.Report, stopping bool) {
 	for _, e := range report.Calls {
 		if e.Stops() != stopping {
 			continue
 		}
-		fmt.Fprintf(w, "- %s (%dx, %s:%d)\n", markdownCode(strings.TrimSpace(e.Tool+" "+e.Subject)), e.Count, markdownText(e.File), e.Line)
+		fmt.Fprintf(w, "- %s (%dx, %s:%d)\n", markdownCode(strings.TrimSpace(e.Tool+" "+e.Subject())), e.Count, markdownText(e.File), e.Line)
 		fmt.Fprintf(w, "  - %s: %s", hostFate(e, report.Mode), markdownText(e.Reason))
 		if e.Rule != "" {
 			fmt.Fprintf(w, ", %s (%s, %s)", markdownCode(e.Rule), e.Scope, markdownText(e.Source))

@@ -10,9 +10,14 @@ import (
 // knows, and not always true. A list is words with spaces between them.
 
 func inList(list, item string) bool {
-	for entry := range strings.FieldsSeq(list) {
-		if entry == item {
-			return true
+	for at := 0; item != ""; at++ {
+		found := strings.Index(list[at:], item)
+		if found < 0 {
+			break
+		}
+		at += found
+		if end := at + len(item); (at == 0 || list[at-1] <= ' ') && (end == len(list) || list[end] <= ' ') {
+			return !strings.Contains(item, " ") && !strings.Contains(item, "\n")
 		}
 	}
 	return false

@@ -1,10 +1,14 @@
 package permissions
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
+	"sync"
+	"syscall"
 
 	"frisk/config/jsondoc"
 	"frisk/config/settings"
@@ -67,7 +71,7 @@ func Start(setup Setup) Session {
 		Mode:    setup.Mode,
 		Dirs:    setup.Dirs,
 		Working: append(WorkingDirs(trusted, setup.Dirs), setup.AddDirs...),
-		Resolve: resolve,
+		Resolve: new(symlinks).resolve,
 	}
 	managedOnly := slices.ContainsFunc(setup.Files, func(f settings.File) bool {
 		return f.Scope == settings.Managed && f.Doc.Get("allowManagedPermissionRulesOnly").Kind == jsondoc.True
@@ -97,14 +101,30 @@ func defaultMode(files []settings.File) Mode {
 	return Default
 }
 
+// symlinks remembers where each existing path points, or "" if it is no link.
+type symlinks struct{ targets sync.Map }
+
+func (s *symlinks) read(path string) (target string, exists bool) {
+	if known, ok := s.targets.Load(path); ok {
+		return known.(string), true
+	}
+	target, err := os.Readlink(path)
+	if exists = err == nil || errors.Is(err, syscall.EINVAL); exists {
+		s.targets.Store(strings.Clone(path), target)
+	}
+	return target, exists
+}
+
 // resolve follows dangling links too, which filepath.EvalSymlinks does not: a write goes through them.
-func resolve(path string) string {
+func (s *symlinks) resolve(path string) string {
 	const mostLinks, longest = 40, 4096
 	for at, links := 1, 0; at <= min(len(path), longest) && links < mostLinks; at++ {
 		if at < len(path) && path[at] != '/' {
 			continue
 		}
-		if target, err := os.Readlink(path[:at]); err == nil {
+		if target, exists := s.read(path[:at]); !exists {
+			break
+		} else if target != "" {
 			if !filepath.IsAbs(target) {
 				target = filepath.Join(filepath.Dir(path[:at]), target)
 			}

@@ -11,7 +11,9 @@ import (
 	"fmt"
 	"hash/maphash"
 	"regexp"
+	"runtime"
 	"slices"
+	"sync"
 
 	"frisk/config"
 	"frisk/config/jsondoc"
@@ -32,45 +34,86 @@ type replayer struct {
 	untrusted  bool
 	cfg        *config.Config
 
-	seed       maphash.Seed
-	judged     map[callAt]*Entry
-	listed     map[verdicts]*Entry
-	candidates []candidate
-	moved      map[string]*regexp.Regexp // finds a recorded project folder in JSON
+	moved map[string]*regexp.Regexp // finds a recorded project folder in JSON
+	seed  maphash.Seed
+	seen  map[callAt]*judgement
+	order []*judgement
+	queue chan func() // to the goroutines that judge, since a guard may have to wait for git
 }
 
-// callAt is a call in a folder, and verdicts is a call with its fate. The same call in two folders is one entry unless its fate differs.
-type (
-	callAt struct {
-		call uint64
-		dir  string
-	}
-	verdicts struct {
-		call        uint64
-		host, guard string
-	}
-)
+// callAt is a call in a folder.
+type callAt struct {
+	call uint64
+	dir  string
+}
+
+// judgement is what is known of one callAt. The reader counts, and another goroutine fills in the rest.
+type judgement struct {
+	call       uint64
+	count      int
+	refused    bool
+	entry      *Entry
+	candidates []candidate
+}
 
 // Run replays the calls of the sources in a client started with setup, under guards configured by cfg.
 func Run(sources []Source, setup permissions.Setup, cfg *config.Config) (Report, error) {
 	r := replayer{
 		session: permissions.Start(setup), untrusted: setup.Untrusted, cfg: cfg,
-		seed: maphash.MakeSeed(), judged: map[callAt]*Entry{}, listed: map[verdicts]*Entry{}, moved: map[string]*regexp.Regexp{},
+		moved: map[string]*regexp.Regexp{}, seed: maphash.MakeSeed(), seen: map[callAt]*judgement{},
 	}
 	setup.Untrusted = !setup.Untrusted
 	r.otherTrust = permissions.Start(setup)
-	r.Mode = r.session.Mode
-	for _, source := range sources {
-		if err := r.read(source); err != nil {
-			return Report{}, err
-		}
+	if err := r.judgeAll(sources); err != nil {
+		return Report{}, err
 	}
-	if len(r.Calls) == 0 {
+	if len(r.order) == 0 {
 		return Report{}, errors.New("the input holds no tool calls")
 	}
-	r.Proposed, r.ForReview = propose(r.candidates)
+	r.Mode = r.session.Mode
+	r.Proposed, r.ForReview = propose(r.list())
 	r.warnOfSettings(setup)
 	return r.Report, nil
+}
+
+func (r *replayer) judgeAll(sources []Source) error {
+	var judges sync.WaitGroup
+	defer judges.Wait()
+	r.queue = make(chan func(), 16)
+	defer close(r.queue)
+	for range runtime.GOMAXPROCS(0) {
+		judges.Go(func() {
+			for judge := range r.queue {
+				judge()
+			}
+		})
+	}
+	for _, source := range sources {
+		if err := r.read(source); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// list fills Calls, and returns the rules that they need. The same call in two folders is one entry unless its fate differs.
+func (r *replayer) list() (candidates []candidate) {
+	type fate struct {
+		call        uint64
+		host, guard string
+	}
+	listed := map[fate]*Entry{}
+	for _, j := range r.order {
+		key := fate{j.call, j.entry.Host, j.entry.Guard}
+		if listed[key] == nil {
+			listed[key], r.Calls = j.entry, append(r.Calls, j.entry)
+		}
+		listed[key].Count += j.count
+		listed[key].Refused = listed[key].Refused || j.refused
+		candidates = append(candidates, j.candidates...)
+	}
+	r.seen, r.order = nil, nil
+	return candidates
 }
 
 func (r *replayer) warn(format string, args ...any) {
@@ -93,21 +136,16 @@ func (r *replayer) warnOfSettings(setup permissions.Setup) {
 
 // add counts one recorded call.
 func (r *replayer) add(call recorded) {
-	id := r.identify(call)
-	input, dir := r.relocate(call)
-	entry := r.judged[callAt{id, dir}]
-	if entry == nil {
-		entry = r.judge(call, input, dir)
-		if same := r.listed[verdicts{id, entry.Host, entry.Guard}]; same != nil {
-			entry = same
-		} else {
-			r.listed[verdicts{id, entry.Host, entry.Guard}] = entry
-			r.Calls = append(r.Calls, entry)
-		}
-		r.judged[callAt{id, dir}] = entry
+	dir, from := r.relocate(call)
+	key := callAt{r.identify(call), dir}
+	j := r.seen[key]
+	if j == nil {
+		j = &judgement{call: key.call}
+		r.seen[key], r.order = j, append(r.order, j)
+		r.queue <- func() { j.entry, j.candidates = r.judge(call, r.moveInput(call.input, from), dir) }
 	}
-	entry.Count++
-	entry.Refused = entry.Refused || call.refused
+	j.count++
+	j.refused = j.refused || call.refused
 }
 
 // identify hashes a call without its description, which the model words anew each time, whatever the order of its fields.
@@ -125,22 +163,23 @@ func (r *replayer) identify(call recorded) uint64 {
 	return id
 }
 
-func (r *replayer) judge(call recorded, input jsondoc.Value, dir string) *Entry {
+func (r *replayer) judge(call recorded, input jsondoc.Value, dir string) (*Entry, []candidate) {
 	session, otherTrust := r.session, r.otherTrust
 	session.Dirs.Cwd, otherTrust.Dirs.Cwd = dir, dir
 	host := session.Predict(call.tool, input)
 	guard := r.guard(call.tool, input, dir)
 	entry := newEntry(call, host, guard)
 
-	if runs := host.Outcome == permissions.Runs; runs != r.untrusted {
+	trustMatters := len(session.Rules) != len(otherTrust.Rules) || len(session.Working) != len(otherTrust.Working)
+	if runs := host.Outcome == permissions.Runs; trustMatters && runs != r.untrusted {
 		entry.NeedsTrust = runs != (otherTrust.Predict(call.tool, input).Outcome == permissions.Runs)
 	}
-	if host.Outcome == permissions.NeedsApproval {
-		stopped := stoppedCall{session: session, tool: call.tool, input: input, host: host, guard: guard}
-		entry.Respelling = decisionlog.Redact(stopped.respelling())
-		r.candidates = append(r.candidates, stopped.candidates()...)
+	if host.Outcome != permissions.NeedsApproval {
+		return entry, nil
 	}
-	return entry
+	stopped := stoppedCall{session: session, tool: call.tool, input: input, host: host, guard: guard}
+	entry.Respelling = decisionlog.Redact(stopped.respelling())
+	return entry, stopped.candidates()
 }
 
 func (r *replayer) guard(tool string, input jsondoc.Value, dir string) policy.Decision {

@@ -29,7 +29,6 @@ type Report struct {
 type Entry struct {
 	Tool    string         `json:"tool"`
 	Input   jsontext.Value `json:"input"`
-	Subject string         `json:"-"` // the command, path or address, on one short line
 	Count   int            `json:"count"`
 	File    string         `json:"file"` // and Line: where it first came
 	Line    int            `json:"line"`
@@ -55,6 +54,12 @@ type Proposal struct {
 	Why   string `json:"why,omitempty"` // a person should decide
 }
 
+// Subject is the command, path or address, on one short line.
+func (e *Entry) Subject() string {
+	input, _ := jsondoc.Parse(e.Input) // valid as built
+	return oneLine(decisionlog.Record{Tool: e.Tool, Input: input}.Subject())
+}
+
 // Stops reports whether the host or a guard would keep the call from running.
 func (e *Entry) Stops() bool {
 	return e.Host != permissions.Runs.String() || e.Guard != policy.Quiet.String()
@@ -73,11 +78,10 @@ func (r Report) Count(fits func(*Entry) bool) int {
 
 func newEntry(call recorded, host permissions.Prediction, guard policy.Decision) *Entry {
 	entry := &Entry{
-		Tool: call.tool, Input: appendRedacted(nil, call.input, 0), File: call.file, Line: call.line,
+		Tool: call.tool, Input: appendRedacted(make([]byte, 0, min(len(call.input.Raw), 256)), call.input, 0), File: call.file, Line: call.line,
 		Host: host.Outcome.String(), Reason: oneLine(host.Reason),
 		Guard: guard.Verdict.String(), GuardRule: guard.Rule(), GuardReason: decisionlog.Clean(guard.Reason("")),
 	}
-	entry.Subject = oneLine(decisionlog.Record{Tool: call.tool, Input: call.input}.Subject())
 	if rule := host.Rule; rule != nil {
 		entry.Rule, entry.Scope, entry.Source = decisionlog.Redact(rule.Text), rule.Scope.String(), rule.Source()
 	}

@@ -104,7 +104,7 @@ func (r *replayer) readLog(path string) error {
 func (r *replayer) readTranscript(path string) error {
 	root := ""
 	for call, err := range transcript.Calls(path) {
-		if errors.Is(err, transcript.ErrCutOff) && len(r.Calls) > 0 {
+		if errors.Is(err, transcript.ErrCutOff) && len(r.order) > 0 {
 			r.warn("Skipped %v.", err)
 			break
 		} else if err != nil {
@@ -122,31 +122,37 @@ func (r *replayer) readTranscript(path string) error {
 	return nil
 }
 
-// relocate gives the input and the folder of a call as they would be in this project.
-// A run that was recorded in another checkout is moved here.
-func (r *replayer) relocate(call recorded) (jsondoc.Value, string) {
+// relocate gives the folder of a call as it would be in this project. For a run
+// that was recorded in another checkout, from finds that checkout in the input.
+func (r *replayer) relocate(call recorded) (dir string, from *regexp.Regexp) {
 	dirs := r.session.Dirs
 	switch {
 	case !filepath.IsAbs(call.dir) || !filepath.IsAbs(call.root):
-		return call.input, dirs.Cwd
+		return dirs.Cwd, nil
+	case r.moved[call.root] != nil:
 	case r.session.Inside(call.root):
-		return call.input, filepath.Clean(call.dir)
+		return filepath.Clean(call.dir), nil
 	case permissions.Within(call.root, dirs.Project):
-		return call.input, dirs.Cwd
-	}
-	if r.moved[call.root] == nil {
+		return dirs.Cwd, nil
+	default:
 		r.moved[call.root] = regexp.MustCompile(regexp.QuoteMeta(inJSON(call.root)) + `([^\w.-])`)
 		r.warn("The run in %s was replayed as if in %s.", call.root, dirs.Project)
 	}
-	dir := dirs.Cwd
 	if permissions.Within(call.root, call.dir) {
-		dir = filepath.Join(dirs.Project, call.dir[len(call.root):])
+		return filepath.Join(dirs.Project, call.dir[len(call.root):]), r.moved[call.root]
 	}
-	input, err := jsondoc.Parse(r.moved[call.root].ReplaceAll(call.input.Raw, []byte(strings.ReplaceAll(inJSON(dirs.Project), "$", "$$")+"${1}")))
-	if err != nil {
-		return call.input, dir
+	return dirs.Cwd, r.moved[call.root]
+}
+
+func (r *replayer) moveInput(input jsondoc.Value, from *regexp.Regexp) jsondoc.Value {
+	if from == nil || !from.Match(input.Raw) {
+		return input
 	}
-	return input, dir
+	to := strings.ReplaceAll(inJSON(r.session.Dirs.Project), "$", "$$") + "${1}"
+	if moved, err := jsondoc.Parse(from.ReplaceAll(input.Raw, []byte(to))); err == nil {
+		return moved
+	}
+	return input
 }
 
 // inJSON spells text as it stands inside a JSON string.
