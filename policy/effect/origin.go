@@ -20,6 +20,7 @@ type Source struct {
 	Kind   SourceKind
 	Name   string
 	Key    string // of a File of assignments: only this variable's value was taken
+	Label  string // the variable under whose name the data is listed, as by env
 	Remote bool   // the file is on another machine, so only its name is known
 	Walk   *Walk
 
@@ -28,6 +29,8 @@ type Source struct {
 	Scrambled bool
 	// Harmless says that only parts that hold no secret were taken.
 	Harmless bool
+	// Held says that it was read into a word, and so before the command's redirects were opened.
+	Held bool
 }
 
 // Walk says which files of a Tree are read.
@@ -87,8 +90,14 @@ func (o Origin) Through(filter *Filter) Origin {
 // Scrambled returns the origin of the data once it is encoded or rearranged.
 func (o Origin) Scrambled() Origin { return o.each(func(s *Source) { s.Scrambled = true }) }
 
+// Held returns the origin of the data once it is in a word.
+func (o Origin) Held() Origin { return o.each(func(s *Source) { s.Held = true }) }
+
 // Keyed returns the origin of one variable that was loaded from the data.
 func (o Origin) Keyed(name string) Origin { return o.each(func(s *Source) { s.Key = name }) }
+
+// Named returns the origin of the data when it is listed as name=data.
+func (o Origin) Named(name string) Origin { return o.each(func(s *Source) { s.Label = name }) }
 
 func (o Origin) each(change func(*Source)) Origin {
 	changed := slices.Clone(o)
@@ -99,6 +108,6 @@ func (o Origin) each(change func(*Source)) Origin {
 }
 
 func (s Source) equal(t Source) bool {
-	return s.Name == t.Name && s.Kind == t.Kind && s.Key == t.Key && s.Remote == t.Remote && s.Walk == t.Walk &&
+	return s.Name == t.Name && s.Kind == t.Kind && s.Key == t.Key && s.Label == t.Label && s.Held == t.Held && s.Remote == t.Remote && s.Walk == t.Walk &&
 		s.Scrambled == t.Scrambled && s.Harmless == t.Harmless && slices.Equal(s.Filters, t.Filters)
 }

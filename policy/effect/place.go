@@ -1,9 +1,52 @@
 package effect
 
+import "strings"
+
 // Place says where in a call an effect comes from.
 type Place struct {
 	Start, End int    // bytes of the call's command
 	Script     string // the file that was being followed, if any
-	// Settled says that Script is committed and unchanged, so that what is merely unknown in it is no finding.
-	Settled bool
+	// Doubtful says that the effect takes this form only if an earlier step fails for no reason that frisk can see.
+	Doubtful bool
+}
+
+// Path is a clean absolute path. It may hold gaps, and start with one.
+type Path struct {
+	Name  string
+	Site  *Site // nil on this machine
+	Sweep Sweep
+}
+
+// Site is another machine, or a container.
+type Site struct {
+	Name      string
+	Throwaway bool // nothing in it outlives the command, but for what is mounted
+	Mounts    []Mount
+}
+
+// Mount makes the place Outside appear at the path Inside a site.
+type Mount struct {
+	Inside  string
+	Outside Path
+}
+
+// Known reports whether the path is wholly known and on this machine.
+func (p Path) Known() bool { return p.Site == nil && Known(p.Name) }
+
+// Child returns the path of a name in the folder p.
+func (p Path) Child(name string) Path {
+	p.Name = strings.TrimSuffix(p.Name, "/") + "/" + name
+	return p
+}
+
+func (p Path) String() string {
+	if p.Site != nil {
+		return Display(p.Site.Name + ":" + p.Name)
+	}
+	return Display(p.Name)
+}
+
+// Within reports whether a clean path is the folder or lies below it.
+func Within(path, folder string) bool {
+	return folder != "" && strings.HasPrefix(path, folder) && (len(path) == len(folder) || path[len(folder)] == '/' || folder == "/")
 }

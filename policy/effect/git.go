@@ -1,0 +1,97 @@
+package effect
+
+import "strings"
+
+// Work is a set of kinds of uncommitted work.
+type Work uint8
+
+// The kinds of uncommitted work.
+const (
+	Unstaged Work = 1 << iota
+	Staged
+	Untracked       // files, beside tracked ones
+	UntrackedFolder // and all that is in it
+	Ignored
+
+	Edits    = Unstaged | Staged
+	NewFiles = Untracked | UntrackedFolder
+)
+
+// Pathspec chooses uncommitted work in the repository around Dir.
+type Pathspec struct {
+	Dir   Path
+	Kinds Work
+	// Paths and Except are absolute, and may hold wildcards. No Paths, or one with a gap, means the whole tree.
+	Paths, Except []string
+}
+
+// Discard throws uncommitted work away.
+type Discard struct{ Pathspec }
+
+// Stage adds work to the index.
+type Stage struct{ Pathspec }
+
+// Unstage takes work out of the index.
+type Unstage struct{ Pathspec }
+
+// Commit records work.
+type Commit struct{ Pathspec }
+
+// Stash parks work.
+type Stash struct{ Pathspec }
+
+// AllStashes is the Index of an Unstash that takes every entry.
+const AllStashes = -1
+
+// Unstash applies a stash entry, drops it, or both.
+type Unstash struct {
+	Dir         Path
+	Index       int
+	Apply, Drop bool
+}
+
+// Switch makes another branch the current one. From, if set, is where the branch is created.
+type Switch struct {
+	Dir          Path
+	Branch, From string
+}
+
+// Hold gives a revision's commits one more ref that reaches them.
+type Hold struct {
+	Dir      Path
+	Revision string
+}
+
+// MoveRef points a ref, or "HEAD", at another revision. With no To, it deletes the ref.
+type MoveRef struct {
+	Dir     Path
+	Ref, To string
+}
+
+// ForcePush overwrites or deletes a remote's branch. "HEAD" is the current branch's target, and "*" every branch.
+type ForcePush struct {
+	Dir            Path
+	Remote, Branch string
+	Delete         bool
+}
+
+func (p Pathspec) String() string {
+	return "work in " + either(len(p.Paths) == 0, p.Dir.String(), Display(strings.Join(p.Paths, ", ")))
+}
+
+func (e Discard) String() string { return "discard " + e.Pathspec.String() }
+func (e Stage) String() string   { return "stage " + e.Pathspec.String() }
+func (e Unstage) String() string { return "unstage " + e.Pathspec.String() }
+func (e Commit) String() string  { return "commit " + e.Pathspec.String() }
+func (e Stash) String() string   { return "stash " + e.Pathspec.String() }
+func (e Unstash) String() string { return either(e.Apply, "apply", "drop") + " stashed work" }
+func (e Switch) String() string  { return "switch to " + Display(e.Branch) }
+func (e Hold) String() string    { return "keep the commits of " + Display(e.Revision) }
+
+func (e MoveRef) String() string {
+	return Display(either(e.To == "", "delete "+e.Ref, "move "+e.Ref+" to "+e.To))
+}
+
+func (e ForcePush) String() string {
+	return Display(either(e.Delete, "delete ", "overwrite ") + e.Branch + " on " + either(e.Remote == "", "the remote", e.Remote))
+}

@@ -1,0 +1,68 @@
+package secret
+
+import "strings"
+
+// Rewrite returns the text of a credential file with each secret value replaced by what change makes of it.
+// Where bare is set, a line that is no assignment counts as a secret too: a key, a token, a line of .netrc.
+func Rewrite(text string, bare bool, change func(value string) string) string {
+	var out strings.Builder
+	inKey := false
+	for line := range strings.Lines(text) {
+		value := strings.TrimSpace(line)
+		switch {
+		case strings.Contains(line, "-----BEGIN") && !strings.Contains(line, "-----END"):
+			inKey, value = strings.Contains(line, "PRIVATE"), ""
+		case strings.HasPrefix(value, "-----END"):
+			inKey, value = false, ""
+		case !inKey:
+			value = valueIn(value, bare)
+		}
+		if at := strings.LastIndex(line, value); value != "" {
+			line = line[:at] + change(value) + line[at+len(value):]
+		}
+		out.WriteString(line)
+	}
+	return out.String()
+}
+
+// Holds reports whether text has anything that Rewrite would change.
+func Holds(text string, bare bool) bool {
+	return Rewrite(text, bare, func(string) string { return "" }) != text
+}
+
+// valueIn returns the secret part of a trimmed line, or "".
+func valueIn(line string, bare bool) string {
+	const quotes = " \t\"',;"
+	if password := URLPassword(line); isReal(password) {
+		return password
+	}
+	comment := strings.HasPrefix(line, "#") || strings.HasPrefix(line, ";")
+	if name, value, found := strings.Cut(strings.TrimSuffix(line, "</password>"), "<password>"); found && name == "" && isReal(value) {
+		return value
+	}
+	for rest, first := line, true; ; first = false {
+		at := strings.IndexAny(rest, "=:")
+		if at < 0 {
+			if first && (Token(line) || bare && !comment && len(line) > 2 && line[0] != '[') {
+				return line
+			}
+			return ""
+		}
+		name := strings.Trim(rest[:at], quotes)
+		name, rest = name[strings.LastIndexAny(name, " \t\"'")+1:], rest[at+1:]
+		value := strings.Trim(rest, quotes)
+		if Assignment(name, value) || strings.HasSuffix(name, "key-data") || strings.Contains(value, "PRIVATE KEY") || first && !comment && looksRandom(value) {
+			return value
+		}
+		if first && bare && !comment && line[at] == ':' && strings.Count(line, ":") >= 4 && !strings.Contains(line, " ") {
+			return line // .pgpass, /etc/shadow
+		}
+	}
+}
+
+// looksRandom reports whether a value is a long run of letters and digits, as keys under odd names are.
+func looksRandom(value string) bool {
+	const shortest = 20
+	return len(value) >= shortest && !strings.ContainsAny(value, " .:$,") && value[0] != '/' && strings.Count(value, "-")+strings.Count(value, "_") < 3 &&
+		strings.ContainsAny(value, "0123456789") && strings.Trim(value, "0123456789") != ""
+}

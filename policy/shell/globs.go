@@ -1,0 +1,175 @@
+package shell
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"frisk/policy/effect"
+	"frisk/policy/machine"
+	"frisk/policy/wildcard"
+)
+
+// glob makes a field of some pieces, and appends it or the paths that it matches.
+func (r *reading) glob(fields []effect.Value, pieces []piece) []effect.Value {
+	r.spend(1)
+	values := make([]effect.Value, len(pieces))
+	wild, extended, spreads := false, false, false
+	for i, p := range pieces {
+		values[i] = p.Value
+		wild = wild || p.quoting != inQuotes && strings.ContainsAny(p.Text, "*?[")
+		extended, spreads = extended || p.extglob, spreads || p.quoting != inQuotes && !p.Known()
+	}
+	field := r.concat(values...)
+	field.Loose = field.Loose || spreads
+	if !wild && !extended || r.s.has(noglob) {
+		return append(fields, field)
+	}
+	pattern, options := "", r.s.options
+	for _, p := range pieces {
+		switch {
+		case p.extglob: // matched as a superset; in zsh, (D) takes in dot files
+			if pattern += "*"; strings.Contains(p.Text, "D") {
+				options |= dotglob
+			}
+		case p.quoting == inQuotes:
+			pattern += wildcard.Escape(p.Text)
+		default:
+			pattern += p.Text
+		}
+	}
+	if !wildcard.Has(pattern) {
+		return append(fields, field)
+	}
+	if r.code.dialect == Zsh {
+		options |= globstar
+	}
+	field.Sweep, field.Loose = effect.Matched, field.Loose || extended
+	if last := strings.TrimRight(pattern, "/"); strings.Trim(last[strings.LastIndexByte(last, '/')+1:], "*") == "" {
+		field.Sweep = effect.Everything
+	}
+	matches, seen := r.match(pattern, options)
+	if !seen {
+		field.Loose = true
+		return append(fields, field)
+	}
+	if len(matches) == 0 && options&nullglob == 0 {
+		return append(fields, field)
+	}
+	slices.Sort(matches)
+	for _, match := range matches {
+		fields = append(fields, field.With(match))
+	}
+	return fields
+}
+
+// match lists the paths that a pattern matches, unless it is about a place that frisk cannot see.
+func (r *reading) match(pattern string, options options) (paths []string, seen bool) {
+	paths = []string{""}
+	m := r.s.machine
+	for rest, more := pattern, true; more; {
+		var segment string
+		segment, rest, more = strings.Cut(rest, "/")
+		separator := "/"
+		if !more {
+			separator = ""
+		}
+		var next []string
+		for _, folder := range paths {
+			if !wildcard.Has(segment) {
+				if name := folder + wildcard.Unescape(segment) + separator; more || m.Lstat(r.locate(effect.Text(name))).Exists() {
+					next = append(next, name)
+				}
+				continue
+			}
+			place := r.locate(effect.Text(folder + "."))
+			if !place.Known() || !effect.Known(pattern) {
+				return nil, false
+			}
+			if segment == "**" && options&globstar != 0 {
+				next = r.matchDeep(next, place, folder, more, options)
+			} else {
+				next = r.matchIn(next, place, folder, segment, separator, options)
+			}
+		}
+		paths = next
+	}
+	return slices.DeleteFunc(paths, func(path string) bool { return path == "" }), true
+}
+
+func (r *reading) matchIn(paths []string, place effect.Path, folder, segment, separator string, options options) []string {
+	m := r.s.machine
+	entries, complete := m.List(place)
+	if !complete && m.Stat(place).Size > machine.MaxEntries {
+		tooManyFiles()
+	}
+	r.spend(len(entries) * (1 + len(segment)/bytesPerWork))
+	fold := func(text string) string { return text }
+	if options&nocaseglob != 0 {
+		fold = strings.ToLower
+	}
+	pattern := wildcard.Compile(fold(segment))
+	dots := options&dotglob != 0 || strings.HasPrefix(wildcard.Unescape(segment), ".")
+	for _, entry := range entries {
+		if (dots || entry.Name[0] != '.') && pattern.Match(fold(entry.Name)) &&
+			(separator == "" || entry.Kind == machine.Folder || entry.Kind == machine.Symlink && m.Stat(place.Child(entry.Name)).Kind == machine.Folder) {
+			paths = append(paths, folder+entry.Name+separator)
+		}
+	}
+	return paths
+}
+
+// matchDeep expands "**": to every folder if more of the pattern follows, and else to everything.
+func (r *reading) matchDeep(paths []string, place effect.Path, folder string, more bool, options options) []string {
+	paths = append(paths, folder)
+	seen := 0
+	complete := r.s.machine.Walk(place, func(relative string, entry machine.Entry) bool {
+		if seen++; entry.Name[0] == '.' && options&dotglob == 0 {
+			return false
+		} else if !more {
+			paths = append(paths, folder+relative)
+		} else if entry.Kind == machine.Folder {
+			paths = append(paths, folder+relative+"/")
+		}
+		return true
+	})
+	if r.spend(seen); !complete && seen > machine.MaxEntries/20 {
+		tooManyFiles()
+	}
+	return paths
+}
+
+func tooManyFiles() {
+	panic(overLimit(fmt.Sprintf("a pattern ranges over more than %d files", machine.MaxEntries)))
+}
+
+// matches says whether text fits a pattern, where either may be partly unknown.
+func matches(pattern, text effect.Value) outcome {
+	switch {
+	case pattern.Text == "*":
+		return succeeds
+	case !pattern.Known() || text.Loose:
+		return undecided
+	case text.Known():
+		return decided(wildcard.Match(pattern.Text, text.Text))
+	case wildcard.Has(pattern.Text):
+		return undecided
+	}
+	return equals(text, effect.Text(wildcard.Unescape(pattern.Text)))
+}
+
+func equals(a, b effect.Value) outcome {
+	if !b.Known() {
+		a, b = b, a
+	}
+	empty, sure := a.Empty()
+	switch {
+	case a.Loose || b.Loose || !b.Known():
+		return undecided
+	case a.Known():
+		return decided(a.Text == b.Text)
+	case b.Text == "" && sure && !empty, !wildcard.Match(strings.ReplaceAll(wildcard.Escape(a.Text), effect.Gap, "*"), b.Text):
+		return fails
+	}
+	return undecided
+}

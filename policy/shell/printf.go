@@ -1,0 +1,104 @@
+package shell
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"frisk/policy/effect"
+)
+
+func echo(r *reading, argv []effect.Value) flow {
+	args, ending, escapes := argv[1:], "\n", r.code.dialect == Zsh
+	for ; len(args) > 0 && len(args[0].Text) > 1 && args[0].Text[0] == '-' && strings.Trim(args[0].Text[1:], "neE") == ""; args = args[1:] {
+		for _, letter := range args[0].Text[1:] {
+			if letter == 'n' {
+				ending = ""
+			} else {
+				escapes = letter == 'e'
+			}
+		}
+	}
+	line := effect.Join(args, " ")
+	r.spend(len(line.Text) / bytesPerWork)
+	if line.Text += ending; escapes {
+		line.Text = decodeEscapes(line.Text, true)
+	}
+	return succeed(r.print(r.s, 1, effect.Literal(line)))
+}
+
+func printf(r *reading, argv []effect.Value) flow {
+	given, args := flags(argv, "v")
+	if len(args) == 0 {
+		return fail(r.s)
+	}
+	var out []effect.Value
+	format, args := args[0], args[1:]
+	for {
+		before := len(args)
+		out, args = r.format(out, format, args)
+		if len(args) == 0 || len(args) == before {
+			break
+		}
+	}
+	text := r.concat(out...)
+	if name, found := given['v']; found {
+		r.evaluatedAgain(name.Text)
+		r.bindScalar(name.Text, text)
+		return succeed(r.s)
+	}
+	return succeed(r.print(r.s, 1, effect.Literal(text)))
+}
+
+// format goes through a printf format once, and returns the arguments that it did not use.
+func (r *reading) format(out []effect.Value, format effect.Value, args []effect.Value) (_, rest []effect.Value) {
+	r.spend(1 + len(format.Text)/8)
+	if !format.Known() && len(args) > 0 {
+		return append(out, effect.Unknown(format.Origin.Plus(effect.Join(args, "").Flow()))), nil
+	}
+	for text := format.Text; ; {
+		plain, directive, found := strings.Cut(text, "%")
+		out = append(out, format.With(Unescape(plain)))
+		verb := strings.TrimLeft(directive, "-+ #0123456789.")
+		if !found || verb == "" {
+			return out, args
+		}
+		text = verb[1:]
+		if verb[0] == '%' {
+			out = append(out, effect.Text("%"))
+			continue
+		}
+		if !strings.Contains("sbqdic", verb[:1]) {
+			return append(out, effect.Unknown(effect.Join(args, "").Flow())), nil
+		}
+		var arg effect.Value
+		if len(args) > 0 {
+			arg, args = args[0], args[1:]
+		}
+		out = append(out, formatted(directive[:len(directive)-len(verb)], verb[0], arg))
+	}
+}
+
+func formatted(modifiers string, verb byte, arg effect.Value) effect.Value {
+	const longestModifiers = 5 // no width of a million
+	n, err := strconv.ParseInt(arg.Text, 0, 64)
+	switch {
+	case verb == 's' && modifiers == "":
+		return arg
+	case !arg.Known() || len(modifiers) > longestModifiers:
+	case verb == 's':
+		return arg.With(fmt.Sprintf("%"+strings.TrimPrefix(modifiers, "0")+"s", arg.Text))
+	case verb == 'b':
+		return arg.With(decodeEscapes(arg.Text, true))
+	case verb == 'q':
+		// bash would use backslashes; what a shell reads back is the same.
+		if quoted, err := syntax.Quote(arg.Text, syntax.LangBash); err == nil {
+			return arg.With(quoted)
+		}
+	case verb != 'c' && (err == nil || arg.Text == ""):
+		return arg.With(fmt.Sprintf("%"+modifiers+"d", n))
+	}
+	return arg.With(effect.Gap)
+}

@@ -1,0 +1,153 @@
+// Package shell evaluates a command the way bash would, and runs nothing.
+//
+// It keeps what a shell keeps (directory, variables, functions, traps, open
+// files) in an immutable state. A statement turns one state into two, for
+// success and for failure, either of which may be impossible; so a branch that
+// can be decided is taken, and otherwise both sides are. Where branches meet,
+// their states are joined, and a variable may then hold one of a few values. A
+// command that uses such a variable is read once for each of them.
+//
+// The package knows builtins and no program: those go to a Catalog.
+package shell
+
+import (
+	"fmt"
+
+	"frisk/policy/effect"
+	"frisk/policy/machine"
+)
+
+// The limits of one evaluation. Past them the call cannot be judged.
+const (
+	// MaxWork counts statements, words and folder entries, loops and calls unrolled.
+	MaxWork = 1_000_000
+	// MaxSteps counts effects.
+	MaxSteps = 200_000
+	// MaxDepth counts statements inside one another, through functions, scripts and wrappers.
+	MaxDepth = 250
+
+	bytesPerWork = 64
+)
+
+// Catalog says what a program does, by calling the methods of its Process.
+type Catalog func(*Process)
+
+// Dialect is a kind of shell.
+type Dialect uint8
+
+// What only zsh accepts, such as "noglob", is followed in both; where they differ, the dialect decides.
+const (
+	Bash Dialect = iota
+	Zsh
+)
+
+// Options say how and where a command runs.
+type Options struct {
+	Machine machine.Machine
+	Dir     string
+	Dialect Dialect
+	Catalog Catalog
+	// Exhaustive takes both sides of every branch, for a proof that must not rest on a test's outcome.
+	Exhaustive bool
+}
+
+// Evaluate lists the effects of a command in order. What cannot be read becomes an effect.Unjudged.
+func Evaluate(command string, options Options) []machine.Step {
+	e := &evaluator{catalog: options.Catalog, exhaustive: options.Exhaustive, allowance: MaxWork}
+	e.steps = make([]machine.Step, 0, 8)
+	e.place.End = len(command)
+	e.code = &code{dialect: options.Dialect, outermost: true}
+	start := &state{machine: options.Machine, files: &standardFiles}
+	e.bounded(start, func() flow {
+		return e.subshell(e.set(start, dirName, scalar(effect.Text(options.Dir))), func(s *state) flow { return e.source(s, command) })
+	})
+	return e.steps
+}
+
+type evaluator struct {
+	catalog    Catalog
+	exhaustive bool
+	steps      []machine.Step
+	work       int
+	allowance  int
+	serial     int // numbers temporary names
+	context
+}
+
+// context is where in the call the evaluator is. It is saved and restored around whatever nests.
+type context struct {
+	code    *code
+	place   effect.Place
+	depth   int
+	tested  bool // inside a condition, where "set -e" does not apply
+	forks   int  // background jobs and pipelines around this point
+	exits   *exits
+	call    *frame
+	loop    *loop
+	reading *reading
+}
+
+// code is a piece of shell text that is being evaluated.
+type code struct {
+	dialect   Dialect
+	outermost bool          // its offsets are those of the call's command
+	origin    effect.Origin // of the gaps in it
+	script    string
+}
+
+// overLimit is what the evaluator panics with to get out of any depth.
+type overLimit string
+
+func (e *evaluator) spend(work int) {
+	if e.work += work; e.work > e.allowance {
+		panic(overLimit(fmt.Sprintf("it expands to more than %d statements, words and files", MaxWork)))
+	}
+}
+
+// descend goes one level deeper. The caller restores the context.
+func (e *evaluator) descend() {
+	if e.depth++; e.depth > MaxDepth {
+		panic(overLimit(fmt.Sprintf("it nests or recurses more than %d levels deep", MaxDepth)))
+	}
+	e.spend(1)
+}
+
+// bounded runs something that may hit a limit, and then goes on from s as if it had done anything at all.
+func (e *evaluator) bounded(s *state, run func() flow) (result flow) {
+	outer := e.context
+	defer func() {
+		problem := recover()
+		if limit, hit := problem.(overLimit); hit {
+			e.context = outer
+			e.steps = append(e.steps, machine.Step{Effect: effect.Unjudged{Why: string(limit)}, Place: e.place, Machine: s.machine})
+			result = either(s.on(s.machine.Unsettled()))
+		} else if problem != nil {
+			panic(problem)
+		}
+	}()
+	return run()
+}
+
+// record notes an effect and returns the state that it leaves.
+func (e *evaluator) record(s *state, done effect.Effect) *state {
+	if len(e.steps) >= MaxSteps || s.machine.Changes() >= machine.MaxChanges {
+		panic(overLimit(fmt.Sprintf("it has more than %d effects, or changes more than %d files", MaxSteps, machine.MaxChanges)))
+	}
+	place := e.place
+	place.Doubtful = e.reading.inDoubt()
+	e.steps = append(e.steps, machine.Step{Effect: done, Place: place, Machine: s.machine})
+	return s.on(s.machine.After(done))
+}
+
+func (e *evaluator) unjudged(s *state, why string) { e.record(s, effect.Unjudged{Why: why}) }
+
+// source parses text and evaluates it in the current shell. What precedes a
+// syntax error still runs, and may show a reason to deny.
+func (e *evaluator) source(s *state, text string) flow {
+	e.spend(len(text) / 8)
+	file, err := Parse(text)
+	if err != nil {
+		e.unjudged(s, err.Error())
+	}
+	return e.list(s, file.Stmts)
+}
