@@ -1,6 +1,11 @@
 package effect
 
-import "strings"
+import (
+	"slices"
+	"strings"
+
+	"frisk/policy/wildcard"
+)
 
 // Work is a set of kinds of uncommitted work.
 type Work uint8
@@ -25,8 +30,23 @@ type Pathspec struct {
 	Paths, Except []string
 }
 
+// Covers reports whether a path is among those chosen.
+func (p Pathspec) Covers(file string) bool {
+	fits := func(pattern string) bool {
+		return Within(file, pattern) || wildcard.Has(pattern) && (wildcard.Match(pattern, file) || wildcard.Match(pattern+"/*", file))
+	}
+	return !slices.ContainsFunc(p.Except, fits) && (len(p.Paths) == 0 || p.Vague() || slices.ContainsFunc(p.Paths, fits))
+}
+
+// Vague reports whether a path has a gap.
+func (p Pathspec) Vague() bool { return !Known(strings.Join(p.Paths, "")) }
+
 // Discard throws uncommitted work away.
-type Discard struct{ Pathspec }
+type Discard struct {
+	Pathspec
+	// Revision, if set, is checked out, and so replaces any untracked file that it has too.
+	Revision string
+}
 
 // Stage adds work to the index.
 type Stage struct{ Pathspec }
@@ -68,6 +88,9 @@ type MoveRef struct {
 	Ref, To string
 }
 
+// Note is a git setting that the call makes and may go on to use, such as an alias.
+type Note struct{ Key, Value string }
+
 // ForcePush overwrites or deletes a remote's branch. "HEAD" is the current branch's target, and "*" every branch.
 type ForcePush struct {
 	Dir            Path
@@ -86,6 +109,7 @@ func (e Commit) String() string  { return "commit " + e.Pathspec.String() }
 func (e Stash) String() string   { return "stash " + e.Pathspec.String() }
 func (e Unstash) String() string { return either(e.Apply, "apply", "drop") + " stashed work" }
 func (e Switch) String() string  { return "switch to " + Display(e.Branch) }
+func (e Note) String() string    { return "set git's " + Display(e.Key) }
 func (e Hold) String() string    { return "keep the commits of " + Display(e.Revision) }
 
 func (e MoveRef) String() string {

@@ -1,6 +1,9 @@
 package effect
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // SourceKind is a kind of place that data comes from.
 type SourceKind uint8
@@ -17,12 +20,12 @@ const (
 
 // Source is one place that data came from, and what was done to it on the way.
 type Source struct {
-	Kind   SourceKind
-	Name   string
-	Key    string // of a File of assignments: only this variable's value was taken
-	Label  string // the variable under whose name the data is listed, as by env
-	Remote bool   // the file is on another machine, so only its name is known
-	Walk   *Walk
+	Kind      SourceKind
+	Name      string
+	Key       string // of a File of assignments: only this variable's value was taken
+	Remote    bool   // the file is on another machine, so only its name is known
+	Versioned bool   // the file is read from git's history, so it counts only if git has it
+	Walk      *Walk
 
 	Filters []*Filter
 	// Scrambled says that the data was then encoded, so that later filters tell nothing about it.
@@ -37,6 +40,7 @@ type Source struct {
 type Walk struct {
 	SkipHidden  bool
 	SkipIgnored bool // by git
+	TrackedOnly bool
 	// Admits, if set, chooses among files and folders by their path below the root.
 	Admits func(relative string, folder bool) bool
 }
@@ -97,7 +101,9 @@ func (o Origin) Held() Origin { return o.each(func(s *Source) { s.Held = true })
 func (o Origin) Keyed(name string) Origin { return o.each(func(s *Source) { s.Key = name }) }
 
 // Named returns the origin of the data when it is listed as name=data.
-func (o Origin) Named(name string) Origin { return o.each(func(s *Source) { s.Label = name }) }
+func (o Origin) Named(name string) Origin {
+	return o.Through(&Filter{Apply: func(text string) string { return name + "=" + strings.ReplaceAll(text, "\n", "\n"+name+"=") }})
+}
 
 func (o Origin) each(change func(*Source)) Origin {
 	changed := slices.Clone(o)
@@ -108,6 +114,6 @@ func (o Origin) each(change func(*Source)) Origin {
 }
 
 func (s Source) equal(t Source) bool {
-	return s.Name == t.Name && s.Kind == t.Kind && s.Key == t.Key && s.Label == t.Label && s.Held == t.Held && s.Remote == t.Remote && s.Walk == t.Walk &&
+	return s.Name == t.Name && s.Kind == t.Kind && s.Key == t.Key && s.Held == t.Held && s.Remote == t.Remote && s.Versioned == t.Versioned && s.Walk == t.Walk &&
 		s.Scrambled == t.Scrambled && s.Harmless == t.Harmless && slices.Equal(s.Filters, t.Filters)
 }

@@ -1,6 +1,9 @@
 package effect
 
-import "strings"
+import (
+	"path"
+	"strings"
+)
 
 // Place says where in a call an effect comes from.
 type Place struct {
@@ -39,6 +42,9 @@ func (p Path) Child(name string) Path {
 	return p
 }
 
+// Parent returns the folder that p is in.
+func (p Path) Parent() Path { return Path{Name: path.Dir(p.Name), Site: p.Site} }
+
 func (p Path) String() string {
 	if p.Site != nil {
 		return Display(p.Site.Name + ":" + p.Name)
@@ -47,6 +53,6 @@ func (p Path) String() string {
 }
 
 // Within reports whether a clean path is the folder or lies below it.
-func Within(path, folder string) bool {
-	return folder != "" && strings.HasPrefix(path, folder) && (len(path) == len(folder) || path[len(folder)] == '/' || folder == "/")
+func Within(name, folder string) bool {
+	return folder != "" && strings.HasPrefix(name, folder) && (len(name) == len(folder) || name[len(folder)] == '/' || folder == "/")
 }

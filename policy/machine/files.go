@@ -77,6 +77,21 @@ func (m Machine) Walk(root effect.Path, visit func(relative string, entry Entry)
 	return complete
 }
 
+// Search visits the files of a folder that a recursive search reads, ignored ones too: to
+// ask git about each would be slow. It passes over what installers and git keep there.
+func (m Machine) Search(root effect.Path, walk *effect.Walk, visit func(effect.Path)) (complete bool) {
+	return m.Walk(root, func(relative string, entry Entry) bool {
+		if entry.Name == "node_modules" || entry.Name == ".git" || entry.Name == "site-packages" ||
+			walk != nil && (walk.SkipHidden && entry.Name[0] == '.' || walk.Admits != nil && !walk.Admits(relative, entry.Kind == Folder)) {
+			return false
+		}
+		if entry.Kind == File {
+			visit(root.Child(relative))
+		}
+		return true
+	})
+}
+
 // Open returns what reading a file yields. In the text of a secret file, the secret values are gaps.
 func (m Machine) Open(p effect.Path) effect.Stream {
 	if p.Name == "/dev/null" || p.Name == "" {
@@ -114,7 +129,7 @@ func (m Machine) stream(n node) effect.Stream {
 			return effect.Unknown(nil)
 		}
 		if m.Suspicion(n.original) != secret.Innocent {
-			text = secret.Rewrite(text, true, func(string) string { return effect.Gap })
+			text = secret.Rewrite(text, m.Reach(n.original), func(string) string { return effect.Gap })
 		}
 		return effect.Text(text)
 	})
@@ -146,6 +161,14 @@ func (m Machine) Suspicion(file string) secret.Suspicion {
 	return secret.File(file)
 }
 
+// Reach says how much of a secret file is secret: of one that the user has named, every value.
+func (m Machine) Reach(file string) secret.Reach {
+	if m.cfg.Secret.Match(file) {
+		return secret.Values
+	}
+	return secret.Bare
+}
+
 // Secret reports whether a file on disk is a secret: by its name and, where that is often innocent, by its contents and git.
 func (m Machine) Secret(file string) bool {
 	suspicion := m.Suspicion(file)
@@ -156,6 +179,9 @@ func (m Machine) Secret(file string) bool {
 		return true
 	}
 	text, readable := m.Contents(file)
-	bare := strings.Count(strings.TrimSpace(text), "\n") == 0 && !strings.HasPrefix(text, "use ") && !strings.HasPrefix(text, "dotenv")
-	return !readable || (secret.Holds(text, bare) || strings.Contains(text, "\x00")) && !m.Committed(file)
+	reach := secret.Evident
+	if line := strings.TrimSpace(text); !strings.Contains(line, "\n") && path.Base(file) != ".envrc" {
+		reach = secret.Bare
+	}
+	return !readable || (secret.Holds(text, reach) || strings.Contains(text, "\x00")) && !m.Committed(file)
 }

@@ -57,7 +57,7 @@ func (m Machine) After(e effect.Effect) Machine {
 		if m = m.with(to, e); e.Move && !effect.Within(to.Name, e.From.Name) {
 			return m.with(e.From, effect.Delete{Path: e.From, Recursive: true})
 		}
-	case effect.Discard, effect.Stage, effect.Unstage, effect.Commit, effect.Stash, effect.Unstash, effect.Switch, effect.Hold, effect.MoveRef:
+	case effect.Discard, effect.Stage, effect.Unstage, effect.Commit, effect.Stash, effect.Unstash, effect.Switch, effect.Hold, effect.MoveRef, effect.Note:
 		if m.site == nil {
 			return m.push(change{effect: e})
 		}

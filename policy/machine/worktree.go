@@ -72,7 +72,7 @@ func (m Machine) replay(repo *Repo, at string, stashes []StashEntry) (worktree, 
 
 func (t *worktree) apply(repo *Repo, e effect.Effect) {
 	take := func(spec effect.Pathspec) (taken []Change) {
-		if t.m.Repo(spec.Dir) == repo && !slices.ContainsFunc(spec.Paths, func(p string) bool { return !effect.Known(p) }) {
+		if t.m.Repo(spec.Dir) == repo && !spec.Vague() {
 			taken, t.work = t.split(spec)
 		}
 		return taken
@@ -118,7 +118,7 @@ func (t *worktree) apply(repo *Repo, e effect.Effect) {
 func (t *worktree) split(spec effect.Pathspec) (chosen, rest []Change) {
 	for _, c := range t.work {
 		kind := c.Kind & spec.Kinds
-		if kind != 0 && !covers(spec.Except, c.Path) && (len(spec.Paths) == 0 || covers(spec.Paths, c.Path)) {
+		if kind != 0 && spec.Covers(c.Path) {
 			chosen = append(chosen, Change{c.Path, kind})
 			c.Kind &^= kind
 		} else if c.Kind&effect.UntrackedFolder != 0 && spec.Kinds&effect.NewFiles != 0 || kind != 0 {
@@ -141,10 +141,14 @@ func (t *worktree) inside(folder Change, paths []string) (found []Change) {
 	return found
 }
 
-func covers(paths []string, file string) bool {
-	return slices.ContainsFunc(paths, func(p string) bool {
-		return effect.Within(file, p) || !effect.Known(p) || wildcard.Has(p) && (wildcard.Match(p, file) || wildcard.Match(p+"/*", file))
-	})
+// Noted returns the value that the call has given to a git setting.
+func (m Machine) Noted(key string) (value string, set bool) {
+	for c := m.last; c != nil; c = c.previous {
+		if note, is := c.effect.(effect.Note); is && note.Key == key {
+			return note.Value, true
+		}
+	}
+	return "", false
 }
 
 // Branch is the current branch, as the call's earlier commands have left it; empty when HEAD is detached.

@@ -2,9 +2,18 @@ package secret
 
 import "strings"
 
+// Reach says how much of a file's text counts as secret.
+type Reach uint8
+
+// Each reach takes in those before it.
+const (
+	Evident Reach = iota // private keys, tokens, and values under a secret's name
+	Bare                 // lines that are no assignment: a token on its own, a line of .netrc
+	Values               // every value, whatever its name
+)
+
 // Rewrite returns the text of a credential file with each secret value replaced by what change makes of it.
-// Where bare is set, a line that is no assignment counts as a secret too: a key, a token, a line of .netrc.
-func Rewrite(text string, bare bool, change func(value string) string) string {
+func Rewrite(text string, reach Reach, change func(value string) string) string {
 	var out strings.Builder
 	inKey := false
 	for line := range strings.Lines(text) {
@@ -15,7 +24,7 @@ func Rewrite(text string, bare bool, change func(value string) string) string {
 		case strings.HasPrefix(value, "-----END"):
 			inKey, value = false, ""
 		case !inKey:
-			value = valueIn(value, bare)
+			value = valueIn(value, reach)
 		}
 		if at := strings.LastIndex(line, value); value != "" {
 			line = line[:at] + change(value) + line[at+len(value):]
@@ -26,12 +35,13 @@ func Rewrite(text string, bare bool, change func(value string) string) string {
 }
 
 // Holds reports whether text has anything that Rewrite would change.
-func Holds(text string, bare bool) bool {
-	return Rewrite(text, bare, func(string) string { return "" }) != text
+func Holds(text string, reach Reach) bool {
+	return Rewrite(text, reach, func(string) string { return "" }) != text
 }
 
 // valueIn returns the secret part of a trimmed line, or "".
-func valueIn(line string, bare bool) string {
+func valueIn(line string, reach Reach) string {
+	bare := reach >= Bare
 	const quotes = " \t\"',;"
 	if password := URLPassword(line); isReal(password) {
 		return password
@@ -51,7 +61,8 @@ func valueIn(line string, bare bool) string {
 		name := strings.Trim(rest[:at], quotes)
 		name, rest = name[strings.LastIndexAny(name, " \t\"'")+1:], rest[at+1:]
 		value := strings.Trim(rest, quotes)
-		if Assignment(name, value) || strings.HasSuffix(name, "key-data") || strings.Contains(value, "PRIVATE KEY") || first && !comment && looksRandom(value) {
+		if Assignment(name, value) || strings.HasSuffix(name, "key-data") || strings.Contains(value, "PRIVATE KEY") ||
+			first && !comment && (reach == Values || looksRandom(value) || strings.EqualFold(name, "key") && isReal(value)) {
 			return value
 		}
 		if first && bare && !comment && line[at] == ':' && strings.Count(line, ":") >= 4 && !strings.Contains(line, " ") {

@@ -25,7 +25,7 @@ const (
 	certainExtensions = " .p12 .pfx .jks .keystore .ppk .kdbx .keychain .keychain-db .keytab .p8 "
 	suspectExtensions = " .pem .key .env .tfvars .tfstate .secret .secrets .token .ovpn .kubeconfig .credentials "
 	dataExtensions    = " .json .yaml .yml .toml .txt .ini .cfg .conf .properties .xml .csv .env .local .prod .production "
-	codeExtensions    = " .go .js .mjs .cjs .jsx .ts .mts .tsx .py .pyc .rb .rs .java .kt .c .h .cpp .cs .php .swift .ex .exs .vue .md .mdx .rst .html .css .tf .nix .pub .lock .gpg .age .enc "
+	codeExtensions    = " .go .js .mjs .cjs .jsx .ts .mts .tsx .py .pyc .rb .rs .java .kt .c .h .cpp .cs .php .swift .ex .exs .vue .md .mdx .rst .html .css .tf .nix .pub .crt .lock .age .enc "
 	templateWords     = " example examples sample samples template templates tmpl tpl dist default defaults schema stub j2 "
 	copyEndings       = " .bak .backup .old .orig .save .tmp .new .copy "
 	// Of ".env.NAME", these hold real keys as a rule; others, such as ".env.test", are often committed.
@@ -67,7 +67,7 @@ func File(file string) Suspicion {
 	}
 	folder, name := path.Split(file)
 	extension := path.Ext(name)
-	if extension == ".pub" || strings.HasSuffix(name, ".crt") {
+	if listed(codeExtensions, extension) && name != "wp-config.php" {
 		return Innocent
 	}
 	for _, store := range &stores {
@@ -80,7 +80,7 @@ func File(file string) Suspicion {
 		return Certain
 	case listed(suspectNames, name):
 		return Suspect
-	case listed(codeExtensions, extension) || isTemplate(name):
+	case isTemplate(name):
 		return Innocent
 	case strings.HasSuffix(folder, "/.ssh/") && !listed(publicInSSH, name), listed(certainExtensions, extension),
 		strings.HasPrefix(name, "ssh_host_") && strings.HasSuffix(name, "_key"), strings.HasPrefix(name, ".dev.vars."):

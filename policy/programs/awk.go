@@ -1,0 +1,123 @@
+package programs
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"frisk/policy/effect"
+)
+
+// awk is not interpreted. A program that prints fields of the lines that match
+// is a filter; of any other, the files and commands that it names in quotes are followed.
+func awk(c *call) {
+	var program effect.Value
+	files := c.operands
+	if !c.has("-f") {
+		program, files = c.operand(0), c.from(1)
+	}
+	files = slices.DeleteFunc(slices.Clone(files), func(v effect.Value) bool { return strings.Contains(v.Text, "=") })
+	text := program.Text
+	if c.has("-f -i") || !program.Known() || strings.ContainsAny(text, "@") || reachesOut(text) {
+		c.Run.Grasp = effect.Understood
+	}
+	if c.value("-i").Text == "inplace" {
+		c.operands = files
+		c.playOperands(roleEdit)
+		return
+	}
+	input, extra := c.input(files), effect.Join(append(c.values("-v"), program), "").Flow()
+	if strings.Contains(text, "ENVIRON") {
+		extra = extra.Plus(c.awkEnvironment(text))
+	}
+	pieces := strings.Split(strings.ReplaceAll(text, `\"`, "'"), `"`)
+	for i := 1; i+1 < len(pieces); i += 2 {
+		before, after, quoted := strings.TrimSpace(pieces[i-1]), strings.TrimSpace(pieces[i+1]), effect.Text(pieces[i])
+		if after != "" && !strings.ContainsAny(after[:1], ");}|") {
+			quoted.Text += effect.Gap
+		}
+		switch printing := strings.Contains(strings.Join(pieces[max(0, i-5):i], ""), "print"); {
+		case strings.HasSuffix(before, "system(") || strings.HasSuffix(before, "|") && !strings.HasSuffix(before, "||") && printing || strings.HasPrefix(after, "| getline"):
+			c.Sh(quoted)
+		case strings.HasSuffix(before, ">>") && printing:
+			c.write(quoted, effect.Append, effect.Opaque(input.Origin.Scrambled()))
+		case strings.HasSuffix(before, ">") && printing:
+			c.write(quoted, effect.Replace, effect.Opaque(input.Origin.Scrambled()))
+		case strings.HasSuffix(before, "<") && strings.Contains(before, "getline"):
+			extra = extra.Plus(c.Read(quoted).Origin)
+		}
+	}
+	// The program is matched only if someone asks, since that compiles patterns.
+	output := input.Through(&effect.Filter{
+		Selects: strings.Contains(text, "/") && !strings.Contains(text, "$1}") && !strings.Contains(text, "$1 }") || strings.Contains(text, "=="),
+		Apply:   func(lines string) string { return runAwk(text, c.value("-F").Text, lines) },
+	})
+	c.print(effect.Concat(output, effect.Stream{Origin: extra}))
+}
+
+// reachesOut reports whether a program may run a command, or open a file.
+func reachesOut(program string) bool {
+	_, printed, _ := strings.Cut(program, "print")
+	return strings.Contains(program, "system") || strings.Contains(program, "getline") || strings.Contains(program, "ENVIRON") || strings.Contains(program, "ARGV") ||
+		strings.ContainsAny(strings.NewReplacer("||", "", ">=", "").Replace(printed), ">|")
+}
+
+func (c *call) awkEnvironment(program string) (origin effect.Origin) {
+	for _, after := range strings.Split(program, "ENVIRON")[1:] {
+		name, named := strings.CutPrefix(after, `["`)
+		if !named {
+			return c.Environ().Origin
+		}
+		name, _, _ = strings.Cut(name, `"`)
+		value, _ := c.Getenv(name)
+		origin = origin.Plus(value.Flow())
+	}
+	return origin
+}
+
+// runAwk carries out `/pattern/ { print $1, "text" }`. Any other program is taken to print all of its input, and more.
+func runAwk(program, separator, text string) string {
+	shape := regexp.MustCompile(`^\s*(?:BEGIN\s*\{\s*FS\s*=\s*"(.)";?\s*\}\s*)?([^{]*?)\s*(?:\{\s*print((?:[\s,]|\$\d+|\$NF|NR|"[^"\\]*"|length\([^()]*\))*);?\s*\})?\s*$`).FindStringSubmatch(program)
+	if shape == nil {
+		return effect.Gap + strings.ReplaceAll(text, "\n", effect.Gap+"\n"+effect.Gap)
+	}
+	if shape[1] != "" {
+		separator = shape[1]
+	}
+	// A condition that is not one plain pattern may let any line through.
+	var selects *regexp.Regexp
+	pattern, negated := strings.CutPrefix(shape[2], "!")
+	if inside, rest := delimited(strings.TrimPrefix(pattern, "/"), '/'); strings.HasPrefix(pattern, "/") && rest == "" {
+		selects = compileRegexp(inside, true, false)
+	}
+	terms := regexp.MustCompile(`length\([^()]*\)|\$\w+|NR|"[^"]*"|,`).FindAllString(shape[3], -1)
+	if len(terms) == 0 {
+		terms = []string{"$0"}
+	}
+	return eachLine(func(line string) (string, bool) {
+		fields := strings.Fields(line)
+		if len(separator) == 1 && separator != " " {
+			fields = strings.Split(line, separator)
+		} else if separator != "" {
+			return line + effect.Gap, true
+		}
+		var out strings.Builder
+		for _, term := range terms {
+			n, err := strconv.Atoi(strings.Replace(term[1:], "NF", strconv.Itoa(len(fields)), 1))
+			switch {
+			case term == ",":
+				out.WriteString(" ")
+			case term[0] == '"':
+				out.WriteString(term[1 : len(term)-1])
+			case err != nil:
+				out.WriteString(effect.Gap)
+			case n == 0:
+				out.WriteString(line)
+			case n <= len(fields):
+				out.WriteString(fields[n-1])
+			}
+		}
+		return out.String(), selects == nil || selects.MatchString(line) != negated
+	})(text)
+}

@@ -1,0 +1,165 @@
+package programs
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"frisk/policy/effect"
+	"frisk/policy/machine"
+	"frisk/policy/shell"
+	"frisk/policy/wildcard"
+)
+
+// call is a running program and its parsed command line.
+type call struct {
+	*shell.Process
+	options
+	name     string         // of the program, or of the subcommand being followed
+	args     []effect.Value // that options was parsed from
+	answered bool           // its output has been accounted for; otherwise it prints something unknown
+}
+
+func (c *call) print(output effect.Stream) {
+	c.answered = true
+	c.Print(output)
+}
+
+// answer prints a line that is certain, and succeeds.
+func (c *call) answer(line effect.Value) {
+	line.Text, line.Filled = line.Text+"\n", line.Filled || line.Text == effect.Gap
+	c.print(effect.Literal(line))
+	c.Exit(true)
+}
+
+// exec starts a command in the program's place.
+func (c *call) exec(argv ...effect.Value) {
+	c.answered = true
+	c.Exec(argv...)
+}
+
+// sh runs text in a new shell.
+func (c *call) sh(text effect.Value) {
+	c.answered = true
+	c.Sh(text)
+}
+
+func (c *call) harm(kind effect.HarmKind, what string) { c.Do(effect.Harm{Kind: kind, What: what}) }
+
+func (c *call) write(word effect.Value, mode effect.WriteMode, content effect.Stream) {
+	if word.Text == "-" {
+		c.print(content)
+		return
+	}
+	c.Do(effect.Write{Path: c.Locate(word), Mode: mode, Content: content})
+}
+
+// input is the named files one after the other, or standard input if there are none.
+func (c *call) input(files []effect.Value) effect.Stream {
+	if len(files) == 0 {
+		return c.Stdin()
+	}
+	streams := make([]effect.Stream, len(files))
+	for i, file := range files {
+		if streams[i] = c.Read(file); file.Loose {
+			streams[i] = streams[i].Some()
+		}
+	}
+	return effect.Concat(streams...)
+}
+
+// contents is the origin of a file, or of all that is in a folder.
+func (c *call) contents(word effect.Value) effect.Origin {
+	file := c.Locate(word)
+	if word.Text == "-" || c.Machine().Stat(file).Kind != machine.Folder {
+		return c.Read(word).Origin
+	}
+	c.Do(effect.Read{Path: file})
+	return effect.From(effect.Tree, c.Machine().Real(file, true).Name)
+}
+
+func (c *call) contentsOf(files []effect.Value) (origin effect.Origin) {
+	for _, file := range files {
+		origin = origin.Plus(c.contents(file))
+	}
+	return origin
+}
+
+// paths locates words. One that is some lines of a listing stands for each of them.
+func (c *call) paths(words []effect.Value) []effect.Path {
+	paths := make([]effect.Path, 0, len(words))
+	for _, word := range words {
+		if !word.Loose {
+			paths = append(paths, c.Locate(word))
+			continue
+		}
+		for line := range strings.SplitSeq(word.Text, "\n") {
+			paths = append(paths, c.Locate(word.With(line)))
+		}
+	}
+	return slices.DeleteFunc(paths, func(p effect.Path) bool { return p.Name == "" })
+}
+
+// brief names a few words for a reason.
+func brief(words []effect.Value) string {
+	const most = 3
+	if len(words) > most {
+		return effect.Line(words[:most]) + " and more"
+	}
+	return effect.Line(words)
+}
+
+// words puts fixed words before others, to build a command line.
+func words(fixed string, rest ...effect.Value) []effect.Value {
+	return append(effect.Texts(strings.Fields(fixed)...), rest...)
+}
+
+// loadingFlags name a file that a program takes settings or keys from, and has no reason to print.
+const loadingFlags = "*env*|*key*|*cert*|*cred*|*config*|*secret*|*token*|*pass*|*auth*|*identity*|*var*|*exclude*|*ignore*|*ssl*|*tls*|--ca*|-i|-e|-c"
+
+// foreign is a program that the catalog lacks. It has no effects of its own, but may print any file that it is given.
+func (c *call) foreign() {
+	name := c.Argv[0]
+	if !effect.Known(c.name) {
+		if len(name.Origin) > 0 {
+			c.Do(effect.Execute{Origin: name.Origin})
+		}
+		if c.options = parseOptions(c.Argv[1:], removeFlags, prefixes); c.has("-r") {
+			for _, p := range c.paths(c.operands) {
+				c.Do(effect.Delete{Path: p, Recursive: true, Guess: true})
+			}
+		}
+	}
+	c.handOver(c.Argv[1:])
+}
+
+// handOver gives files to code that frisk cannot see into.
+func (c *call) handOver(args []effect.Value) {
+	var given, fetched effect.Origin
+	for _, source := range c.Stdin().Origin {
+		if source.Kind == effect.File || source.Kind == effect.Tree {
+			given = append(given, source)
+		} else if source.Kind == effect.Network {
+			fetched = append(fetched, source)
+		}
+	}
+	for i, arg := range args {
+		flag := ""
+		if strings.HasPrefix(arg.Text, "-") {
+			flag, arg.Text, _ = strings.Cut(arg.Text, "=")
+		} else if i > 0 && strings.HasPrefix(args[i-1].Text, "-") && !strings.Contains(args[i-1].Text, "=") {
+			flag = args[i-1].Text
+		}
+		// A bare word such as "secrets" is far more often a subcommand than a file.
+		file := c.Locate(arg)
+		if arg.Text == "" || strings.ContainsAny(arg.Text, " \n") || strings.Contains(arg.Text, "://") || flag != "" && wildcard.MatchAny(loadingFlags, flag) ||
+			!strings.Contains(arg.Text, "/") && !strings.HasPrefix(path.Base(arg.Text), ".") && !c.Machine().Lstat(file).Exists() {
+			continue
+		}
+		given = append(given, c.Machine().Open(file).Origin...)
+	}
+	if len(given) > 0 {
+		c.Do(effect.Hand{Program: c.name, Origin: given})
+	}
+	c.print(effect.Opaque(fetched))
+}

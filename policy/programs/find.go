@@ -1,0 +1,228 @@
+package programs
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"frisk/policy/effect"
+	"frisk/policy/machine"
+)
+
+// maybe is a truth value in which the middle one is "perhaps", so that "and" is min and "or" is max.
+type maybe uint8
+
+const (
+	no maybe = iota
+	perhaps
+	yes
+)
+
+func surely(condition bool) maybe {
+	if condition {
+		return yes
+	}
+	return no
+}
+
+// found is a file that find is looking at.
+type found struct {
+	word   effect.Value // as find prints it
+	path   effect.Path
+	kind   machine.Kind
+	pruned bool
+}
+
+// findAction is -print, -delete or -exec, and the files that reach it.
+type findAction struct {
+	name    string
+	command []effect.Value
+	batched bool
+	files   []found
+}
+
+// findTest evaluates part of an expression. reached says whether evaluation gets this far.
+type findTest func(f *found, reached maybe) maybe
+
+type finder struct {
+	m                  machine.Machine
+	args               []effect.Value
+	actions            []*findAction
+	minDepth, maxDepth int
+	narrows            bool // some test chooses among files by more than their type
+	foldersOnly        bool
+	emptyOnly          bool
+	name               string // a pattern that -name asks for
+	unlisted           bool
+	depth              int
+}
+
+func findCommand(c *call) {
+	args := c.Argv[1:]
+	for len(args) > 0 && among(args[0].Text, "-H -L -P -E -x -s -O2 -O3") {
+		args = args[1:]
+	}
+	count := slices.IndexFunc(append(slices.Clip(args), effect.Text("!")), func(v effect.Value) bool { return strings.HasPrefix(v.Text, "-") || among(v.Text, "! (") })
+	c.find(args[:count], args[count:])
+}
+
+func (c *call) find(roots, expression []effect.Value) {
+	if len(roots) == 0 {
+		roots = words(".")
+	}
+	f := &finder{m: c.Machine(), args: expression, maxDepth: maxFindDepth}
+	test := f.or()
+	if len(f.actions) == 0 {
+		chooses, prints := test, f.action(&findAction{name: "-print"})
+		test = func(file *found, reached maybe) maybe { return prints(file, min(reached, chooses(file, reached))) }
+	}
+	c.answered, c.Run.Grasp = true, effect.Proved
+	if f.unlisted || len(f.args) > 0 {
+		c.Run.Grasp = effect.Understood
+	}
+	paths := make([]effect.Path, len(roots))
+	for i, root := range roots {
+		paths[i] = c.Locate(root)
+		c.Do(effect.Read{Path: paths[i], NamesOnly: true})
+	}
+	searched := false
+	files := func(action *findAction) []found {
+		for i := 0; i < len(roots) && !searched; i++ {
+			f.search(roots[i], paths[i], test)
+		}
+		searched = true
+		return action.files
+	}
+	for _, action := range f.actions {
+		switch {
+		case strings.HasPrefix(action.name, "-print") || action.name == "-ls":
+			c.print(effect.Lazy(nil, func() effect.Value { return listing(action.name, files(action)) }))
+		case strings.HasPrefix(action.name, "-f"):
+			c.write(action.command[0], effect.Replace, effect.Opaque(nil))
+		case f.takesEverything(action):
+			for _, p := range paths {
+				p.Sweep = max(p.Sweep, effect.Matched)
+				c.Do(effect.Delete{Path: p, Recursive: true})
+			}
+		default:
+			c.act(action, files(action))
+		}
+	}
+	c.MayFail()
+}
+
+const maxFindDepth = 1 << 20
+
+// takesEverything reports a search for all files that deletes them, which is judged as the folder, without a walk.
+func (f *finder) takesEverything(action *findAction) bool {
+	removes := len(action.command) > 0 && among(path.Base(action.command[0].Text), "rm shred unlink")
+	return !f.narrows && f.maxDepth == maxFindDepth && (removes || action.name == "-delete" && !f.foldersOnly)
+}
+
+func (c *call) act(action *findAction, files []found) {
+	list := make([]effect.Value, len(files))
+	for i, file := range files {
+		list[i] = file.word
+	}
+	switch {
+	case action.name == "-delete":
+		for _, file := range files {
+			file.path.Sweep = file.word.Sweep
+			c.Do(effect.Delete{Path: file.path, Recursive: !file.path.Known()})
+		}
+	case strings.HasSuffix(action.name, "dir"):
+		c.forEach(list, func(item effect.Value) {
+			c.Scoped(func() {
+				c.Chdir(item.With(dirname(item.Text)))
+				c.exec(substituted(action.command, "{}", item.With("./"+path.Base(item.Text)))...)
+			})
+		})
+	case action.batched && len(list) > 0:
+		c.exec(slices.Concat(action.command[:len(action.command)-1], list)...)
+	default:
+		c.forEach(list, func(item effect.Value) { c.exec(substituted(action.command, "{}", item)...) })
+	}
+}
+
+func listing(format string, files []found) effect.Value {
+	if format != "-print" && format != "-print0" {
+		return effect.Unknown(nil)
+	}
+	out, separator := effect.Value{Loose: len(files) > 1}, "\n" // the order is not known
+	if format == "-print0" {
+		separator = "\x00"
+	}
+	var text strings.Builder
+	for _, file := range files {
+		text.WriteString(file.word.Text + separator)
+		out.Loose, out.Sweep = out.Loose || file.word.Loose, max(out.Sweep, file.word.Sweep)
+	}
+	return out.With(text.String())
+}
+
+// search hands each file under a root to the test. What lies out of sight is one file with a gap in its name.
+func (f *finder) search(word effect.Value, root effect.Path, test findTest) {
+	sweep := effect.Everything
+	if f.narrows {
+		sweep = effect.Matched
+	}
+	visit := func(relative string, kind machine.Kind) bool {
+		file, depth := found{word: word, path: root, kind: kind}, 0
+		if relative != "" {
+			depth = 1 + strings.Count(relative, "/")
+			file.word, file.path = effect.Value{Text: strings.TrimSuffix(word.Text, "/") + "/" + relative, Sweep: sweep}, root.Child(relative)
+		}
+		if depth >= f.minDepth {
+			test(&file, yes)
+		}
+		return !file.pruned && depth < f.maxDepth
+	}
+	kind := f.m.Lstat(root).Kind
+	if kind == machine.Absent || kind != machine.Unknown && (!visit("", kind) || kind != machine.Folder) {
+		return
+	}
+	if !f.m.Walk(root, func(relative string, entry machine.Entry) bool { return visit(relative, entry.Kind) }) && !f.emptyOnly {
+		unseen := effect.Gap + "/" + strings.NewReplacer("*", effect.Gap, "?", effect.Gap).Replace(f.name)
+		for _, action := range f.actions {
+			action.files = append(action.files, found{word: effect.Value{Text: path.Join(word.Text, unseen), Loose: true, Sweep: effect.Matched}, path: root.Child(path.Clean(unseen))})
+		}
+	}
+}
+
+// fd is respelled as find. Its pattern is taken for a substring, and ignored files for found.
+func fd(c *call) {
+	args := c.Argv[1:]
+	at := slices.IndexFunc(args, func(v effect.Value) bool { return among(v.Text, "-x --exec -X --exec-batch") })
+	if at >= 0 {
+		c.options = parseOptions(args[:at], "-t|--type= -e|--extension= -d|--max-depth= -E|--exclude= -H|--hidden|-u -g|--glob", 0)
+	}
+	expression := words("-mindepth 1")
+	if !c.has("-H -u") {
+		expression = append(expression, words("-name .?* -prune -o")...)
+	}
+	switch pattern := strings.NewReplacer(`\.`, ".", ".*", "*", "^", "", "$", "").Replace(c.operand(0).Text); {
+	case c.has("-g"):
+		expression = append(expression, words("-name", c.operand(0))...)
+	case strings.ContainsAny(pattern, `(|+\`):
+		expression = append(expression, words("-regex .")...)
+	case pattern != "." && pattern != "":
+		expression = append(expression, effect.Texts("-iname", "*"+pattern+"*")...)
+	}
+	if extensions := c.values("-e"); len(extensions) == 1 {
+		expression = append(expression, effect.Texts("-name", "*."+extensions[0].Text)...)
+	}
+	if kind := c.value("-t").Text; kind != "" {
+		expression = append(expression, effect.Texts("-type", kind[:1])...)
+	}
+	if at < 0 {
+		expression = append(expression, effect.Text("-print"))
+		if c.has("-0") {
+			expression[len(expression)-1].Text += "0"
+		}
+	} else if expression = append(expression, words("-exec", args[at+1:]...)...); !strings.Contains(effect.Join(args, " ").Text, "{}") {
+		expression = append(expression, effect.Text("{}"))
+	}
+	grasp := c.Run.Grasp
+	c.find(c.from(1), expression)
+	c.Run.Grasp = min(grasp, c.Run.Grasp)
+}

@@ -1,0 +1,36 @@
+package programs
+
+import (
+	"strings"
+
+	"frisk/policy/effect"
+)
+
+// urlHost returns the host that a client connects to for a URL, with or without a scheme.
+func urlHost(url string) string {
+	if scheme, rest, found := strings.Cut(url, "://"); found && !strings.ContainsAny(scheme, "/?#") {
+		url = rest
+	}
+	authority := url[:strings.IndexAny(url+"/", "/?#")]
+	if strings.Contains(authority, `\`) { // clients disagree on where such a host ends
+		return effect.Gap
+	}
+	host := authority[strings.LastIndexByte(authority, '@')+1:]
+	if address, _, bracketed := strings.Cut(host, "]"); bracketed {
+		return strings.TrimPrefix(address, "[")
+	}
+	host, _, _ = strings.Cut(host, ":")
+	return strings.TrimSuffix(strings.ToLower(host), ".")
+}
+
+// remoteHost returns the host of a URL or of scp's [user@]host:path, and false for a local path or a plain name.
+func remoteHost(location string) (host string, remote bool) {
+	before, _, found := strings.Cut(location, ":")
+	switch {
+	case strings.HasPrefix(location, "file://"):
+		return "", false
+	case strings.Contains(location, "://") || found && before != "" && !strings.Contains(before, "/") || strings.HasPrefix(location, "["):
+		return urlHost(location), true
+	}
+	return "", false
+}

@@ -1,0 +1,109 @@
+package programs
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"frisk/policy/effect"
+	"frisk/policy/machine"
+	"frisk/policy/shell"
+)
+
+const shellNames = "sh bash zsh dash ksh mksh ash rbash yash"
+
+var shellPrograms = []program{
+	{names: shellNames, traits: understood, run: runShell},
+	{names: "fish csh tcsh nu", flags: "-c|--command=shell", traits: ordered, run: func(c *call) {
+		if !c.has("-c") && len(c.operands) == 0 && c.Piped() {
+			c.script(shell.Script{Text: c.Stdin()})
+		}
+	}},
+	{names: "pwsh powershell", run: func(c *call) {
+		if len(c.Argv) > 1 && !c.has("--version") || c.Piped() {
+			c.Do(effect.Unjudged{Why: "frisk does not read PowerShell"})
+		}
+	}},
+}
+
+func dialectOf(name string) shell.Dialect {
+	if name == "zsh" {
+		return shell.Zsh
+	}
+	return shell.Bash
+}
+
+// runShell parses by hand, since a shell's options start with "+" too, and -c takes the first operand.
+func runShell(c *call) {
+	script, args, letters := shell.Script{Dialect: dialectOf(c.name)}, c.Argv[1:], ""
+	for len(args) > 0 && len(args[0].Text) > 0 && strings.Contains("-+", args[0].Text[:1]) {
+		word, size := args[0].Text, 1
+		if word == "--" || word == "-" {
+			args = args[1:]
+			break
+		} else if among(word, "--version --help") {
+			return
+		} else if among(word, "--rcfile --init-file") || word[1:] != "" && word[1] != '-' && strings.ContainsAny(word, "oO") {
+			size = min(2, len(args))
+		}
+		if !strings.HasPrefix(word, "--") {
+			letters, script.Options = letters+word, append(script.Options, args[:size]...)
+		}
+		args = args[size:]
+	}
+	switch {
+	case strings.Contains(letters, "n"): // only checks the syntax
+		return
+	case strings.Contains(letters, "c") && len(args) > 0:
+		script.Text, script.Args = effect.Literal(args[0]), args[1:]
+		c.Run.Grasp = effect.Proved
+	case len(args) == 0 || strings.Contains(letters, "s"):
+		if !c.Piped() {
+			return
+		}
+		script.Text, script.Args = c.Stdin(), words(c.name, args...)
+		c.CloseStdin()
+	default:
+		script.Text, script.File, script.Args = c.Read(args[0]), c.Locate(args[0]), args
+	}
+	if strings.ContainsAny(letters, "il") || len(script.Options)+len(args)+1 < len(c.Argv) {
+		c.Run.Grasp = effect.Understood // it reads start-up files
+	}
+	if file, set := c.Getenv("BASH_ENV"); set && c.Run.Altered {
+		c.script(shell.Script{Text: c.Read(file), File: c.Locate(file)})
+	}
+	c.script(script)
+}
+
+func (c *call) script(script shell.Script) {
+	c.answered = true
+	if script.File.Name != "" && c.Machine().Stat(script.File).Size > machine.MaxFile {
+		c.Do(effect.Unjudged{Why: "the script " + script.File.String() + " is larger than 1 MB"})
+	}
+	c.Shell(script)
+}
+
+// runFile starts a program that is named by its path, if that is a script. One that the catalog
+// knows by name is followed only where it may be the project's own script under that name.
+func (c *call) runFile(catalogued bool) (followed bool) {
+	file, m := c.Locate(c.Argv[0]), c.Machine()
+	if catalogued && (!effect.Within(file.Name, m.Project()) || strings.Contains(file.Name, "/node_modules/") || strings.Contains(file.Name, "/vendor/") || among(c.name, "gradlew mvnw")) {
+		return false
+	}
+	if origin := m.Open(file).Origin; slices.ContainsFunc(origin, func(s effect.Source) bool { return s.Kind == effect.Network }) {
+		c.Do(effect.Execute{Origin: origin})
+	}
+	line, text := m.Interpreter(file)
+	if !text {
+		return false
+	}
+	interpreter := words(line)
+	if line == "" {
+		interpreter = words("sh")
+	} else if catalogued && !among(path.Base(interpreter[0].Text), shellNames) && !among(interpreter[len(interpreter)-1].Text, shellNames) {
+		return false
+	}
+	c.exec(append(interpreter, c.Argv...)...)
+	c.Run.Grasp = effect.Understood
+	return true
+}
