@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"frisk/policy/guards"
+	"frisk/policy/machine"
 )
 
 // Verdict is what frisk says of a call.
@@ -28,6 +29,8 @@ type Decision struct {
 	Findings []Finding
 	// Waived are findings that a waiver covers. They play no part in the verdict.
 	Waived []Finding
+	// Steps are the effects that the call would have, in order.
+	Steps []machine.Step
 	// Notes are said along with a refusal, such as config that was ignored.
 	Notes []string
 }

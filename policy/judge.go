@@ -3,30 +3,60 @@
 package policy
 
 import (
+	"fmt"
+	"slices"
+
 	"frisk/config"
+	"frisk/policy/effect"
 	"frisk/policy/guards"
 	"frisk/policy/machine"
 )
 
-// MaxCommand is the longest command that is judged, in bytes.
-const MaxCommand = 1 << 20
-
 // Judge works out what a call would do on a machine, and what to say about it.
 // It runs nothing but read-only git commands, and does not panic.
-func Judge(call Call, _ machine.Machine, cfg *config.Config) Decision {
-	if call.Tool == Other {
-		return Decision{}
+func Judge(call Call, m machine.Machine, cfg *config.Config) (decision Decision) {
+	defer func() {
+		if problem := recover(); problem != nil {
+			decision = CannotJudge(fmt.Sprint("frisk failed on it: ", problem), cfg)
+		}
+	}()
+	steps := stepsOf(call, m, cfg)
+	for _, problem := range cfg.Broken {
+		if call.Tool != Other {
+			steps = append(steps, machine.Step{Effect: effect.Unjudged{Why: "frisk's config is broken: " + problem.Message}, Machine: m})
+		}
 	}
-	return CannotJudge("no guard reads this tool", cfg)
+	decision = decide(guards.Judge(steps, cfg), cfg)
+	decision.Steps = steps
+	return decision
 }
 
 // CannotJudge is the decision on a call that could not be examined: never quiet.
 func CannotJudge(why string, cfg *config.Config) Decision {
-	verdict := Ask
-	if cfg.Unattended {
-		verdict = Deny
+	return decide(guards.Judge([]machine.Step{{Effect: effect.Unjudged{Why: why}}}, cfg), cfg)
+}
+
+// decide lets the strictest finding win, of those that no waiver covers.
+func decide(findings []Finding, cfg *config.Config) Decision {
+	var d Decision
+	for _, finding := range findings {
+		if finding.Rule != config.CannotJudge && cfg.Waives(finding.Rule, finding.Target) {
+			d.Waived = append(d.Waived, finding)
+		} else {
+			d.Findings = append(d.Findings, finding)
+		}
 	}
-	return Decision{Verdict: verdict, Findings: []Finding{{Rule: "frisk.cannot-judge", Verdict: verdict, Target: why, Stake: "cannot be judged: " + why}}}
+	if len(d.Findings) == 0 {
+		return d
+	}
+	slices.SortStableFunc(d.Findings, func(a, b Finding) int { return int(b.Verdict) - int(a.Verdict) })
+	for i := range d.Findings {
+		if cfg.Unattended {
+			d.Findings[i].Verdict = Deny
+		}
+	}
+	d.Verdict, d.Notes = d.Findings[0].Verdict, cfg.Ignored
+	return d
 }
 
 // Rules lists the built-in rules.

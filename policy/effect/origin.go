@@ -23,14 +23,14 @@ type Source struct {
 	Kind      SourceKind
 	Name      string
 	Key       string // of a File of assignments: only this variable's value was taken
-	Remote    bool   // the file is on another machine, so only its name is known
+	Remote    bool   // the file is on another machine or in a commit, so only its name is known
 	Versioned bool   // the file is read from git's history, so it counts only if git has it
 	Walk      *Walk
 
 	Filters []*Filter
 	// Scrambled says that the data was then encoded, so that later filters tell nothing about it.
 	Scrambled bool
-	// Harmless says that only parts that hold no secret were taken.
+	// Harmless says that it holds no secret, or that only parts which hold none were taken.
 	Harmless bool
 	// Held says that it was read into a word, and so before the command's redirects were opened.
 	Held bool
@@ -52,6 +52,9 @@ type Filter struct {
 	Selects bool
 }
 
+// maxFilters is how many filters in a row are tried on a secret. Later ones are taken to let it through.
+const maxFilters = 16
+
 // Origin is everywhere that some data came from. It is never changed in place.
 type Origin []Source
 
@@ -60,16 +63,33 @@ func From(kind SourceKind, name string) Origin { return Origin{{Kind: kind, Name
 
 // Plus returns the sources of both.
 func (o Origin) Plus(other Origin) Origin {
-	if len(o) == 0 {
+	switch {
+	case len(o) == 0:
 		return other
+	case len(other) == 0 || len(o) == len(other) && &o[0] == &other[0]:
+		return o
 	}
-	sum := slices.Clip(o)
-	for _, source := range other {
-		if !slices.ContainsFunc(o, source.equal) {
-			sum = append(sum, source)
+	return slices.Concat(o, other).compact()
+}
+
+// compact drops repeats, in place. A place that has been filtered in many ways, as
+// in a loop, is taken to be there whole: that keeps an origin as small as its places are few.
+func (o Origin) compact() Origin {
+	type place struct {
+		kind SourceKind
+		name string
+	}
+	kept, seen := o[:0], map[place][]int{}
+	for _, source := range o {
+		key := place{source.Kind, source.Name}
+		if len(seen[key]) >= MaxAlternatives {
+			source = Source{Kind: source.Kind, Name: source.Name, Remote: source.Remote, Harmless: source.Harmless, Scrambled: true, Held: true}
+		}
+		if !slices.ContainsFunc(seen[key], func(i int) bool { return kept[i].equal(source) }) {
+			seen[key], kept = append(seen[key], len(kept)), append(kept, source)
 		}
 	}
-	return sum
+	return slices.Clip(kept)
 }
 
 // Find returns the first source of a kind.
@@ -85,14 +105,14 @@ func (o Origin) Find(kind SourceKind) (Source, bool) {
 // Through returns the origin of what a filter lets through.
 func (o Origin) Through(filter *Filter) Origin {
 	return o.each(func(s *Source) {
-		if !s.Scrambled {
+		if s.Scrambled = s.Scrambled || len(s.Filters) >= maxFilters; !s.Scrambled && !s.Harmless && s.Kind != Network {
 			s.Filters = append(slices.Clip(s.Filters), filter)
 		}
 	})
 }
 
 // Scrambled returns the origin of the data once it is encoded or rearranged.
-func (o Origin) Scrambled() Origin { return o.each(func(s *Source) { s.Scrambled = true }) }
+func (o Origin) Scrambled() Origin { return o.each(func(s *Source) { s.Scrambled = !s.Harmless }) }
 
 // Held returns the origin of the data once it is in a word.
 func (o Origin) Held() Origin { return o.each(func(s *Source) { s.Held = true }) }

@@ -66,11 +66,10 @@ func Concat(streams ...Stream) Stream {
 	}
 	var origin Origin
 	for _, s := range streams {
-		if len(streams) > MaxAlternatives {
-			origin = append(origin, s.Origin...) // looking for repeats would be quadratic
-		} else {
-			origin = origin.Plus(s.Origin)
-		}
+		origin = append(origin, s.Origin...)
+	}
+	if len(origin) > 1 {
+		origin = origin.compact()
 	}
 	return Stream{origin, sync.OnceValue(func() []Value { return concatenations(streams) })}
 }

@@ -85,17 +85,23 @@ func Join(values []Value, separator string) Value {
 	texts := make([]string, len(values))
 	for i, v := range values {
 		texts[i] = v.Text
-		joined.Origin = joined.Origin.Plus(v.Flow())
+		joined.Origin = append(joined.Origin, v.Flow()...)
 		joined.Filled = joined.Filled || v.Filled
 		joined.Loose = joined.Loose || v.Loose
 		joined.Sweep = max(joined.Sweep, v.Sweep)
 	}
 	joined.Text = strings.Join(texts, separator)
+	if len(joined.Origin) > 1 {
+		joined.Origin = joined.Origin.compact()
+	}
 	return joined
 }
 
 // Widen returns one value that covers them all: their common prefix and suffix around a Gap.
 func Widen(values []Value) Value {
+	if len(values) == 1 {
+		return values[0]
+	}
 	wide := Join(values, "")
 	prefix, suffix := []rune(values[0].Text), []rune(values[0].Text)
 	shortest, same := len(prefix), true

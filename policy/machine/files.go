@@ -105,7 +105,7 @@ func (m Machine) Open(p effect.Path) effect.Stream {
 	case effect.Within(resolved, "/proc") && path.Base(resolved) == "environ" && p.Site == nil:
 		return effect.Opaque(effect.From(effect.Environment, ""))
 	case n.original == "":
-		return effect.Opaque(effect.Origin{{Kind: effect.File, Name: resolved, Remote: p.Site != nil}})
+		return effect.Opaque(effect.Origin{{Kind: effect.File, Name: resolved, Remote: p.Site != nil, Harmless: m.Suspicion(resolved) == secret.Innocent}})
 	case n.original != p.Name && m.Suspicion(p.Name) > m.Suspicion(n.original) && m.lstat(p.Name).Kind == Symlink:
 		n.original = p.Name // a link with a secret's name, to a file without one
 	}
@@ -123,12 +123,13 @@ func (m Machine) stream(n node) effect.Stream {
 	if n.content != nil {
 		return *n.content
 	}
-	return effect.Lazy(effect.From(effect.File, n.original), func() effect.Value {
+	innocent := m.Suspicion(n.original) == secret.Innocent
+	return effect.Lazy(effect.Origin{{Kind: effect.File, Name: n.original, Harmless: innocent}}, func() effect.Value {
 		text, ok := m.Contents(n.original)
 		if !ok {
 			return effect.Unknown(nil)
 		}
-		if m.Suspicion(n.original) != secret.Innocent {
+		if !innocent {
 			text = secret.Rewrite(text, m.Reach(n.original), func(string) string { return effect.Gap })
 		}
 		return effect.Text(text)

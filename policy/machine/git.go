@@ -53,7 +53,7 @@ func (m Machine) RepoOf(file string) *Repo {
 	if m.lstat(file).Kind != Folder {
 		file = path.Dir(file)
 	}
-	return Machine{disk: m.disk}.Repo(effect.Path{Name: file})
+	return m.Before().Repo(effect.Path{Name: file})
 }
 
 func (d *disk) repoAt(root string) *Repo {
@@ -250,9 +250,22 @@ func (m Machine) Standing(file string) (effect.Work, error) {
 // Committed reports whether a file is in git, and changed neither on disk nor by the call.
 func (m Machine) Committed(file string) bool {
 	file = m.resolve(file, true)
-	if n := m.find(file); n.original != file || n.content != nil {
+	if m.Changed(file) || m.lstat(file).Kind != File {
 		return false
 	}
 	kind, err := m.Standing(file)
 	return err == nil && kind == 0
+}
+
+// Admitted reports whether git lets a search of a tree read a file in it.
+func (m Machine) Admitted(file string, tree effect.Source) bool {
+	if tree.Walk == nil || !tree.Walk.SkipIgnored && !tree.Walk.TrackedOnly {
+		return true
+	}
+	kind, _ := m.Standing(file)
+	if tree.Walk.TrackedOnly {
+		return kind&^effect.Edits == 0
+	}
+	root, _ := m.Standing(tree.Name) // a folder that is named is searched, ignored or not
+	return kind != effect.Ignored || root == effect.Ignored
 }

@@ -40,6 +40,9 @@ func New(cfg *config.Config, started func() time.Time) Machine {
 	return Machine{disk: &disk{cfg: cfg, started: started}}
 }
 
+// Before returns the machine as it was before the call.
+func (m Machine) Before() Machine { return Machine{disk: m.disk} }
+
 // At returns the machine as a command sees it that runs at a site; nil is here.
 func (m Machine) At(site *effect.Site) Machine {
 	m.site = site
@@ -67,7 +70,7 @@ func (m Machine) Home() string {
 }
 
 // Project is the project's folder, with links resolved.
-func (m Machine) Project() string { return Machine{disk: m.disk}.resolve(m.cfg.Dirs.Project, true) }
+func (m Machine) Project() string { return m.Before().resolve(m.cfg.Dirs.Project, true) }
 
 // Getenv looks a variable up in the hook's environment. A secret's value is a gap.
 func (m Machine) Getenv(name string) (effect.Value, bool) {

@@ -138,6 +138,15 @@ func (m Machine) untouched(name string) bool {
 	return true
 }
 
+// Changed reports whether the call has put something else at a path.
+func (m Machine) Changed(name string) bool {
+	if m.untouched(name) {
+		return false
+	}
+	n := m.find(name)
+	return n.Exists() && (n.original != name || n.content != nil)
+}
+
 // find looks a path up, following no link.
 func (m Machine) find(name string) node {
 	n := m.findChanged(name)

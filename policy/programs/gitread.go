@@ -53,7 +53,7 @@ func gitShow(c *call) {
 				p = c.Locate(effect.Text(file))
 			}
 			c.Do(effect.Read{Path: p})
-			origin = append(origin, effect.Source{Kind: effect.File, Name: p.Name, Versioned: true})
+			origin = append(origin, effect.Source{Kind: effect.File, Name: p.Name, Remote: true})
 		} else if p := c.Locate(operand); c.has("--no-index") || c.name == "diff" && len(c.operands) == 2 && !effect.Within(p.Name, c.gitRoot().Name) {
 			origin = origin.Plus(c.contents(operand))
 		} else if !versioned {

@@ -6,8 +6,8 @@ import (
 	"frisk/policy/effect"
 )
 
-// urlHost returns the host that a client connects to for a URL, with or without a scheme.
-func urlHost(url string) string {
+// URLHost returns the host that a client connects to for a URL, with or without a scheme.
+func URLHost(url string) string {
 	if scheme, rest, found := strings.Cut(url, "://"); found && !strings.ContainsAny(scheme, "/?#") {
 		url = rest
 	}
@@ -30,7 +30,7 @@ func remoteHost(location string) (host string, remote bool) {
 	case strings.HasPrefix(location, "file://"):
 		return "", false
 	case strings.Contains(location, "://") || found && before != "" && !strings.Contains(before, "/") || strings.HasPrefix(location, "["):
-		return urlHost(location), true
+		return URLHost(location), true
 	}
 	return "", false
 }

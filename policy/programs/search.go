@@ -11,6 +11,8 @@ import (
 
 	"frisk/policy/effect"
 	"frisk/policy/machine"
+	"frisk/policy/secret"
+	"frisk/policy/wildcard"
 )
 
 const searchFlags = "-e|--regexp= -f|--file=use -F|--fixed-strings -i|--ignore-case -v|--invert-match -w|--word-regexp -x|--line-regexp -o|--only-matching " +
@@ -176,6 +178,18 @@ func (c *call) matchingFiles(files []effect.Value, walk *effect.Walk, filter *ef
 	})
 }
 
+// plainSettings reports a pattern that only names settings such as ^PORT or LOG_LEVEL, and so finds no secret in any env file.
+func plainSettings(pattern string) bool {
+	for name := range strings.FieldsFuncSeq(pattern, func(r rune) bool { return strings.ContainsRune(`|\()`, r) }) {
+		bare := strings.Trim(name, "^=")
+		if bare != strings.ToUpper(bare) || strings.ContainsFunc(bare, isNotWord) || strings.HasSuffix(bare, "_") || !strings.ContainsAny(name, "_=") && name != "^PORT" ||
+			secret.Name(bare) || wildcard.MatchAny("*DATABASE_UR?|*DB_UR?|*REDIS_UR?|MONGO*_UR?|POSTGRES*_UR?|AMQP_UR?|*_ACCESS|*_API", bare) {
+			return false
+		}
+	}
+	return pattern != ""
+}
+
 // matcher repeats a search on real text. A pattern that it cannot read matches everything.
 func (c *call) matcher(patterns []effect.Value, extended bool) *effect.Filter {
 	o := c.options
@@ -208,7 +222,7 @@ func (c *call) matcher(patterns []effect.Value, extended bool) *effect.Filter {
 		return n
 	}
 	namesOnly := o.has("-o") && len(patterns) == 1 && strings.HasPrefix(patterns[0].Text, "^") && !strings.Contains(patterns[0].Text, ".")
-	return &effect.Filter{Selects: !namesOnly, Apply: func(text string) string {
+	return &effect.Filter{Selects: !namesOnly && (o.has("-v -i -A -B -C") || !plainSettings(effect.Join(patterns, "|").Text)), Apply: func(text string) string {
 		re := compile()
 		if re == nil {
 			return effect.Gap + strings.ReplaceAll(text, "\n", effect.Gap+"\n"+effect.Gap)

@@ -53,13 +53,24 @@ type Options struct {
 
 // Evaluate lists the effects of a command in order. What cannot be read becomes an effect.Unjudged.
 func Evaluate(command string, options Options) []machine.Step {
+	return evaluate(options, len(command), func(e *evaluator, s *state) flow { return e.source(s, command) })
+}
+
+// Start lists the effects of one program, started without a shell.
+func Start(argv []effect.Value, options Options) []machine.Step {
+	return evaluate(options, 0, func(e *evaluator, s *state) flow {
+		return e.each(s, func(r *reading) flow { return r.program(argv) })
+	})
+}
+
+func evaluate(options Options, length int, run func(*evaluator, *state) flow) []machine.Step {
 	e := &evaluator{catalog: options.Catalog, exhaustive: options.Exhaustive, allowance: MaxWork}
 	e.steps = make([]machine.Step, 0, 8)
-	e.place.End = len(command)
+	e.place.End = length
 	e.code = &code{dialect: options.Dialect, outermost: true}
 	start := &state{machine: options.Machine, files: &standardFiles}
 	e.bounded(start, func() flow {
-		return e.subshell(e.set(start, dirName, scalar(effect.Text(options.Dir))), func(s *state) flow { return e.source(s, command) })
+		return e.subshell(e.set(start, dirName, scalar(effect.Text(options.Dir))), func(s *state) flow { return run(e, s) })
 	})
 	return e.steps
 }

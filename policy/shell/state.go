@@ -159,7 +159,12 @@ func (e *evaluator) joinNames(a, b *state) *names {
 		if len(mine) == len(theirs) && &mine[0] == &theirs[0] {
 			return
 		}
-		if both := oneOf(mine, theirs); !slices.EqualFunc(both, mine, binding.equal) {
+		both := oneOf(mine, theirs)
+		// A name that the call sets on some path is the call's own: on the others it is unset, not inherited.
+		if !e.exhaustive && slices.ContainsFunc(both, binding.inherited) && slices.ContainsFunc(both, func(b binding) bool { return b.set && !b.ambient }) {
+			both = slices.DeleteFunc(slices.Clone(both), binding.inherited)
+		}
+		if !slices.EqualFunc(both, mine, binding.equal) {
 			if joined == nil {
 				joined = cloneNames(a, 0)
 			}

@@ -97,6 +97,8 @@ func widened(alternatives []binding) []binding {
 	return []binding{widen(alternatives)}
 }
 
+func (b binding) inherited() bool { return b.ambient }
+
 func (b binding) blank() bool { return !b.array && b.value().Text == "" }
 
 func widen(alternatives []binding) binding {

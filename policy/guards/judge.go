@@ -1,0 +1,134 @@
+package guards
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"frisk/config"
+	"frisk/policy/effect"
+	"frisk/policy/machine"
+)
+
+// maxFindings is far more than a reason can name, and enough for waivers to tell targets apart.
+const maxFindings = 200
+
+// judge is the state that the guards share while they go through a call's steps.
+type judge struct {
+	cfg      *config.Config
+	m        machine.Machine // as the current step meets it
+	place    effect.Place
+	findings []Finding
+	losses   []loss  // of the current statement, so that one finding names them all
+	own      []owned // nil until a step changes a file
+	scratch  int     // files that have been let go as scratch
+}
+
+// Judge lists what the guards find in a call's steps.
+func Judge(steps []machine.Step, cfg *config.Config) []Finding {
+	j := judge{cfg: cfg}
+	for _, step := range steps {
+		if step.Place != j.place {
+			j.reportLosses()
+		}
+		j.m, j.place = step.Machine, step.Place
+		if e, unjudged := step.Effect.(effect.Unjudged); unjudged {
+			j.cannotJudge(e.Why)
+		}
+		if cfg.Runs("tamper") {
+			j.tamper(step.Effect)
+		}
+		if cfg.Runs("destructive") {
+			j.destructive(step.Effect)
+		}
+		if cfg.Runs("secrets") {
+			j.secrets(step.Effect)
+		}
+		if cfg.Runs("network") {
+			j.network(step.Effect)
+		}
+	}
+	j.reportLosses()
+	return j.findings
+}
+
+// find reports a built-in rule, at the level that the user has given it.
+func (j *judge) find(id, target, stake string) {
+	rule := Rules[slices.IndexFunc(Rules, func(r Rule) bool { return r.ID == id })]
+	switch j.cfg.Levels[id] {
+	case config.Off:
+		return
+	case config.Ask:
+		rule.Level = Ask
+	case config.Deny:
+		rule.Level = Deny
+	}
+	j.add(Finding{Rule: id, Verdict: rule.Level, Target: target, Stake: stake, Safer: rule.Safer})
+}
+
+func (j *judge) add(f Finding) {
+	if j.place.Doubtful && j.inSettledScript() {
+		return
+	}
+	f.Target, f.Stake, f.Place = effect.Display(f.Target), effect.Display(f.Stake), j.place
+	if j.place.Script != "" {
+		f.Stake += " (in " + j.short(j.place.Script) + ")"
+	}
+	sameRule := func(g Finding) bool { return g.Rule == f.Rule }
+	if len(j.findings) >= maxFindings && slices.ContainsFunc(j.findings, sameRule) {
+		f.Target = "further targets" // which no waiver of the others covers
+	}
+	if !slices.ContainsFunc(j.findings, func(g Finding) bool { return sameRule(g) && g.Target == f.Target }) {
+		j.findings = append(j.findings, f)
+	}
+}
+
+func (j *judge) cannotJudge(why string) {
+	if !j.inSettledScript() {
+		j.find(config.CannotJudge, why, "cannot be judged: "+why)
+	}
+}
+
+// inSettledScript reports whether the step is in a script that someone has vouched for, by
+// committing or installing it. What is merely unknown in such a script is no finding.
+func (j *judge) inSettledScript() bool {
+	script := j.place.Script
+	if script == "" {
+		return false
+	}
+	return j.installed(script) && !j.m.Changed(script) && !j.m.BornInSession(script, scratchAge) || j.m.Committed(script)
+}
+
+// short spells a path from the project or from home.
+func (j *judge) short(name string) string {
+	for _, project := range []string{j.cfg.Dirs.Project, j.m.Project()} {
+		if name != project && effect.Within(name, project) && project != "/" && project != j.cfg.Dirs.Home {
+			return effect.Display(name[len(project)+1:])
+		}
+	}
+	if home := j.cfg.Dirs.Home; name != home && home != "/" && effect.Within(name, home) {
+		name = "~" + name[len(home):]
+	}
+	return effect.Display(name)
+}
+
+func (j *judge) name(p effect.Path) string {
+	if p.Site != nil {
+		return p.String()
+	}
+	return j.short(p.Name)
+}
+
+// some names the first few things and counts the rest.
+func some(names []string) string {
+	const named = 2
+	if len(names) > named {
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:named], ", "), len(names)-named)
+	}
+	return strings.Join(names, " and ")
+}
+
+// among reports whether a word is in a list that has a space around each.
+func among(word, list string) bool {
+	return word != "" && !strings.Contains(word, " ") && strings.Contains(list, " "+word+" ")
+}

@@ -1,0 +1,248 @@
+package guards
+
+import (
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"frisk/policy/effect"
+	"frisk/policy/machine"
+	"frisk/policy/secret"
+)
+
+// Scratch is a few small files that the agent has just made.
+const (
+	scratchAge   = 30 * time.Minute
+	scratchFiles = 10
+	scratchSize  = 256 << 10
+)
+
+// worth is why something would be missed.
+type worth uint8
+
+const (
+	wholeProject worth = iota
+	repository
+	protected
+	edited
+	untracked
+	irreplaceable
+	unversioned
+	outside
+)
+
+var worths = [...]struct{ rule, before, after string }{
+	wholeProject:  {"destructive.repository", "the whole project, ", ""},
+	repository:    {"destructive.repository", "git's own records in ", ""},
+	protected:     {"destructive.protected-path", "the protected path ", ""},
+	edited:        {"destructive.uncommitted", "uncommitted edits in ", ""},
+	untracked:     {"destructive.uncommitted", "", ", which git has no copy of"},
+	irreplaceable: {"destructive.ignored-data", "", ", which git ignores and no build makes again"},
+	unversioned:   {"destructive.unversioned", "", ", and the project is not in git"},
+	outside:       {"destructive.unversioned", "", ", outside the project"},
+}
+
+// loss is one file or folder at stake.
+type loss struct {
+	worth worth
+	verb  string
+	file  string
+}
+
+func (j *judge) note(w worth, verb, file string) {
+	if l := (loss{w, verb, file}); len(j.losses) > maxFindings || !slices.Contains(j.losses, l) {
+		j.losses = append(j.losses, l)
+	}
+}
+
+// reportLosses makes one finding for each kind of loss in a statement. Its target is all the files, so a waiver covers no others.
+func (j *judge) reportLosses() {
+	losses := j.losses
+	j.losses = nil
+	slices.SortStableFunc(losses, func(a, b loss) int { return int(a.worth) - int(b.worth) })
+	for len(losses) > 0 {
+		first := losses[0]
+		var names []string
+		for ; len(losses) > 0 && losses[0].worth == first.worth; losses = losses[1:] {
+			names = append(names, j.short(losses[0].file))
+		}
+		target := strings.Join(names, ", ")
+		if len(target) > 200 {
+			target = some(names)
+		}
+		w := worths[first.worth]
+		j.find(w.rule, target, first.verb+" "+w.before+some(names)+w.after)
+	}
+}
+
+// survey is one look for what would be lost at or below a path.
+type survey struct {
+	*judge
+	verb  string
+	gone  string // the path that goes
+	named bool   // it was spelled out, not swept up
+}
+
+// lose judges the loss of whatever is at a resolved path, by what it was before the call moved it there.
+func (j *judge) lose(p effect.Path, verb string) {
+	if j.m.Lstat(p).Kind == machine.Unknown && !j.temporary(p) && !j.generated(p) {
+		j.note(outside, verb, p.Name) // frisk may not look, but sudo may delete
+		return
+	}
+	s := survey{j, verb, p.Name, p.Sweep == effect.Named}
+	for _, original := range j.m.Originals(p.Name) {
+		s.place(original)
+	}
+}
+
+func (s survey) place(file string) {
+	p, kind := effect.Path{Name: file}, s.m.Before().Lstat(effect.Path{Name: file}).Kind
+	if kind == machine.Symlink || !s.m.OnlyIn(file, s.gone) || s.guarded(file, kind) || s.cfg.Disposable.Match(file) || s.temporary(p) {
+		return
+	}
+	repo := s.m.RepoOf(file)
+	switch inGit := strings.Index(file+"/", "/.git/"); {
+	case effect.Within(s.m.Project(), file):
+		s.note(wholeProject, s.verb, s.m.Project())
+	case s.generated(p):
+	case inGit >= 0:
+		if rest := file[inGit+len("/.git"):]; kind != machine.File && rest == "" || !transientInGit(rest) {
+			s.note(repository, s.verb, file)
+		}
+	case repo == nil && effect.Within(file, s.m.Project()):
+		s.loose(file, unversioned)
+	case repo == nil:
+		s.loose(file, outside)
+	case repo.Root == file && s.m.Before().Lstat(p.Child(".git")).Kind == machine.Folder:
+		s.note(repository, s.verb, file+"/.git")
+	default:
+		s.work(repo, effect.Pathspec{Kinds: effect.Edits | effect.NewFiles | effect.Ignored, Paths: []string{file}})
+		for _, submodule := range repo.Submodules(file) {
+			s.place(submodule.Root)
+		}
+	}
+}
+
+// transientInGit reports what git, or a person, clears out of .git as a matter of course.
+func transientInGit(rest string) bool {
+	top, _, _ := strings.Cut(strings.TrimPrefix(rest, "/"), "/")
+	return rest != "" && !among(top, " objects refs logs packed-refs HEAD config modules reftable lfs ")
+}
+
+// guarded notes a path that the user has protected, at or below a file.
+func (s survey) guarded(file string, kind machine.Kind) (found bool) {
+	if len(s.cfg.Protected) == 0 {
+		return false
+	}
+	check := func(name string) {
+		if !found && s.cfg.Protected.Match(name) {
+			found = true
+			s.note(protected, s.verb, name)
+		}
+	}
+	if check(file); kind == machine.Folder {
+		s.m.Before().Walk(effect.Path{Name: file}, func(relative string, entry machine.Entry) bool {
+			check(file + "/" + relative)
+			return !found && entry.Name != "node_modules"
+		})
+	}
+	return found
+}
+
+// work goes through what git has no copy of.
+func (s survey) work(repo *machine.Repo, spec effect.Pathspec) {
+	changes, err := s.m.Uncommitted(repo, spec)
+	if err != nil {
+		s.cannotJudge("what it would lose is not known (" + err.Error() + ")")
+	}
+	for _, c := range changes {
+		p := effect.Path{Name: c.Path}
+		switch {
+		case !s.m.OnlyIn(c.Path, s.gone) || s.guarded(c.Path, machine.File) || s.cfg.Disposable.Match(c.Path) || s.generated(p):
+		case c.Kind&effect.Edits != 0:
+			s.note(edited, s.verb, c.Path)
+		case c.Kind == effect.Ignored:
+			s.loose(c.Path, irreplaceable)
+		default:
+			s.loose(c.Path, untracked)
+		}
+	}
+}
+
+// loose goes through files that are in no repository's history.
+func (s survey) loose(root string, w worth) {
+	const enough = 50
+	before, top := s.m.Before(), effect.Path{Name: root}
+	if s.builtInto(top, w) {
+		return
+	}
+	var files []string
+	consider := func(file string, kind machine.Kind) (enter bool) {
+		name := path.Base(file)
+		switch {
+		case len(files) >= enough || file != root && generatedName(name) && !s.inSystemTree(file) || s.cfg.Disposable.Match(file):
+		case kind == machine.Folder:
+			return !before.Lstat(effect.Path{Name: file + "/CACHEDIR.TAG"}).Exists() && !before.Lstat(effect.Path{Name: file + "/pyvenv.cfg"}).Exists() &&
+				(file == root || !among(name, usuallyGenerated))
+		case kind != machine.Symlink && s.m.OnlyIn(file, s.gone) && s.missed(file, w):
+			files = append(files, file)
+		}
+		return false
+	}
+	if consider(root, before.Lstat(top).Kind) && !before.Walk(top, func(relative string, entry machine.Entry) bool { return consider(root+"/"+relative, entry.Kind) }) && len(files) == 0 {
+		s.note(w, s.verb, root)
+	}
+	if s.named && s.scratch+len(files) <= scratchFiles && !slices.ContainsFunc(files, func(file string) bool { return !s.isScratch(file) }) {
+		s.scratch += len(files)
+		return
+	}
+	for _, file := range files {
+		s.note(w, s.verb, file)
+	}
+}
+
+func (s survey) isScratch(file string) bool {
+	return s.m.Before().Lstat(effect.Path{Name: file}).Size <= scratchSize && s.m.BornInSession(file, scratchAge)
+}
+
+// builtInto reports whether a path lies in a folder that builds write to.
+func (s survey) builtInto(p effect.Path, w worth) bool {
+	if s.inSystemTree(p.Name) {
+		return false
+	}
+	for folder := p.Parent(); len(folder.Name) > len(p.Name)-len(s.ownPart(p)) && folder.Name != "/"; folder = folder.Parent() {
+		if s.m.Before().Lstat(folder.Child("CACHEDIR.TAG")).Exists() || s.m.Before().Lstat(folder.Child("pyvenv.cfg")).Exists() {
+			return true
+		}
+	}
+	folder, found := s.folderNamed(p, usuallyGenerated)
+	if repo := s.m.RepoOf(p.Name); found && w == untracked {
+		tracked, err := repo.Git("ls-files", "--", folder)
+		return err == nil && tracked == ""
+	}
+	if !found && w == irreplaceable {
+		_, found = s.folderNamed(p, generatedIfIgnored)
+	}
+	return found
+}
+
+// missed reports whether anyone would want one loose file back.
+func (s survey) missed(file string, w worth) bool {
+	info := s.m.Before().Lstat(effect.Path{Name: file})
+	switch {
+	case info.Kind == machine.Special:
+		return strings.HasPrefix(file, "/dev/")
+	case s.m.Suspicion(file) != secret.Innocent || among(path.Ext(file), databaseExtensions) || w == outside:
+		return true
+	case info.Size == 0 || compiled(s.m.Head(file)):
+		return false
+	}
+	// A project's own script knows what it has built, whatever that is called.
+	_, isData := s.folderNamed(effect.Path{Name: file}, " data uploads storage backups db ")
+	return w != irreplaceable || isData || !s.inSettledScript()
+}
+
+func compiled(head string) bool {
+	return strings.HasPrefix(head, "\x7fELF") || strings.HasPrefix(head, "\xcf\xfa\xed\xfe") || strings.HasPrefix(head, "\x00asm")
+}

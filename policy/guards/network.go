@@ -1,0 +1,72 @@
+package guards
+
+import (
+	"net/netip"
+	"slices"
+	"strings"
+
+	"frisk/policy/effect"
+	"frisk/policy/secret"
+)
+
+// network finds what leaves the machine, and code that comes into it.
+func (j *judge) network(e effect.Effect) {
+	switch e := e.(type) {
+	case effect.Contact:
+		j.contact(e)
+	case effect.Execute:
+		for _, source := range e.Origin {
+			if source.Kind == effect.Network && !loopback(source.Name) {
+				j.find("network.remote-code", source.Name, "runs code from "+hostName(source.Name)+" that nobody has read")
+			}
+		}
+	case effect.Harm:
+		if e.Kind == effect.Publish {
+			j.find("network.publish", e.What, e.What)
+		}
+	}
+}
+
+func (j *judge) contact(e effect.Contact) {
+	if loopback(e.Host) {
+		return
+	}
+	// A token may prove who is asking; a whole file of secrets does more than that.
+	sent := slices.Clip(e.Sends)
+	for _, source := range e.Proves {
+		if source.Kind == effect.Environment && len(source.Filters) < 2 || source.Kind == effect.File && source.Key == "" && len(source.Filters) == 0 && source.Held && j.holdsSeveral(source.Name) {
+			sent = append(sent, source)
+		}
+	}
+	for _, name := range j.exposed(sent) {
+		j.find("network.secret-sent", name+" to "+e.Host, "sends "+name+" to "+hostName(e.Host))
+	}
+	if e.Channel == effect.Routine || effect.Known(e.Host) && j.cfg.Lists(e.Host) {
+		return
+	}
+	for _, source := range e.Sends {
+		if e.Channel != effect.Login && (source.Kind == effect.File || source.Kind == effect.Tree) && source.Key == "" && !source.Remote && !(source.Held && j.m.Suspicion(source.Name) != secret.Innocent) {
+			j.find("network.upload", e.Host, "uploads "+j.short(source.Name)+" to "+hostName(e.Host))
+		}
+	}
+	if (j.cfg.Unattended || len(j.cfg.Hosts) > 0) && (effect.Known(e.Host) || !j.inSettledScript()) {
+		j.find("network.unlisted-host", e.Host, "contacts "+hostName(e.Host)+", which is not a listed host")
+	}
+}
+
+func (j *judge) holdsSeveral(file string) bool {
+	text, _ := j.m.Contents(file)
+	return strings.Count(strings.TrimSpace(text), "\n") > 0
+}
+
+func loopback(host string) bool {
+	address, err := netip.ParseAddr(host)
+	return host == "localhost" || strings.HasSuffix(host, ".localhost") && effect.Known(host) || err == nil && (address.IsLoopback() || address.IsUnspecified())
+}
+
+func hostName(host string) string {
+	if host == effect.Gap || host == "" {
+		return "a host that frisk cannot name"
+	}
+	return host
+}

@@ -1,0 +1,198 @@
+package guards
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"frisk/policy/effect"
+	"frisk/policy/machine"
+	"frisk/policy/secret"
+)
+
+// standIn is tried in place of text that is out of reach.
+const standIn = "SECRET_TOKEN=0123456789abcdefghijklmn\n"
+
+// secrets finds a secret that is shown, committed, or put where its name no longer protects it.
+func (j *judge) secrets(e effect.Effect) {
+	switch e := e.(type) {
+	case effect.Show:
+		for _, name := range j.exposed(e.Origin) {
+			j.find("secrets.shown", name, "prints "+name+" into the transcript")
+		}
+	case effect.Hand:
+		for _, name := range j.exposed(e.Origin) {
+			j.find("secrets.unknown-program", name, "gives "+name+" to "+e.Program+", which may print it")
+		}
+	case effect.Write:
+		// An archive of a project that happens to hold a secret is a backup; it is judged if it goes any further.
+		j.copied(slices.DeleteFunc(slices.Clone(e.Content.Origin), func(s effect.Source) bool {
+			return s.Kind == effect.Tree && len(s.Filters) == 0 && !secret.Folder(s.Name)
+		}), e.Path)
+	case effect.Copy:
+		if j.m.Stat(e.From).Kind != machine.Folder {
+			j.copied(j.m.Open(e.From).Origin, e.To)
+		} else if secret.Folder(e.From.Name) && !strings.HasPrefix(path.Base(e.To.Name), path.Base(e.From.Name)) {
+			j.copied(effect.From(effect.Tree, e.From.Name), e.To)
+		}
+	case effect.Stage:
+		j.versioned(e.Pathspec, "stages")
+	case effect.Commit:
+		j.versioned(e.Pathspec, "commits")
+	}
+}
+
+func (j *judge) copied(origin effect.Origin, to effect.Path) {
+	if len(origin) == 0 || to.Name == "/dev/null" || strings.HasPrefix(to.Name, "/dev/fd/") || to.Site != nil || j.m.Suspicion(to.Name) != secret.Innocent {
+		return
+	}
+	// What is already in a file is not copied by editing it.
+	origin = slices.DeleteFunc(slices.Clone(origin), func(s effect.Source) bool { return s.Kind == effect.File && s.Name == j.m.Real(to, true).Name })
+	for _, name := range j.exposed(origin) {
+		j.find("secrets.copied", name, "copies "+name+" to "+j.name(to)+", where nothing marks it as a secret")
+	}
+}
+
+// versioned looks for secrets among the files that go into git. Git is asked only if one could be.
+func (j *judge) versioned(spec effect.Pathspec, verb string) {
+	repo := j.m.Repo(spec.Dir)
+	if repo == nil || len(spec.Paths) > 0 && !slices.ContainsFunc(spec.Paths, func(name string) bool {
+		return j.m.Suspicion(name) != secret.Innocent || j.m.Lstat(effect.Path{Name: name}).Kind == machine.Folder || strings.ContainsAny(name, "*?"+effect.Gap)
+	}) {
+		return
+	}
+	report := func(file effect.Path) {
+		if j.m.Suspicion(file.Name) != secret.Innocent && j.m.Lstat(file).Kind == machine.File && j.m.Secret(file.Name) {
+			j.find("secrets.committed", j.short(file.Name), verb+" the secret file "+j.short(file.Name))
+		}
+	}
+	changes, _ := j.m.Uncommitted(repo, spec)
+	for _, c := range changes {
+		report(effect.Path{Name: c.Path})
+		j.m.Search(effect.Path{Name: c.Path}, nil, func(file effect.Path) {
+			if j.m.Suspicion(file.Name) != secret.Innocent && (spec.Kinds&effect.Ignored != 0 || !j.ignored(file.Name)) {
+				report(file)
+			}
+		})
+	}
+}
+
+func (j *judge) ignored(file string) bool {
+	standing, _ := j.m.Standing(file)
+	return standing == effect.Ignored
+}
+
+// exposed names the secrets whose values are in data of this origin.
+func (j *judge) exposed(origin effect.Origin) (names []string) {
+	for _, source := range origin {
+		switch {
+		case source.Harmless:
+		case source.Kind == effect.File:
+			if j.fileExposed(source, true) {
+				names = append(names, "the secrets in "+j.short(source.Name))
+			}
+		case source.Kind == effect.Tree:
+			names = append(names, j.treeExposed(source)...)
+		case source.Kind == effect.Credential:
+			if passes(source.Filters, standIn[len("SECRET_TOKEN="):], secret.Bare, false) {
+				names = append(names, source.Name)
+			}
+		case source.Kind == effect.Variable || source.Kind == effect.Environment:
+			names = append(names, j.variablesExposed(source)...)
+		}
+	}
+	return names
+}
+
+func (j *judge) variablesExposed(source effect.Source) (names []string) {
+	for _, entry := range j.m.Environ() {
+		name, value, _ := strings.Cut(entry, "=")
+		if source.Kind == effect.Variable && name != source.Name || source.Key != "" && name != source.Key || !secret.Assignment(name, value) {
+			continue
+		}
+		if source.Kind == effect.Variable {
+			entry = value
+		}
+		if differs(source.Filters, entry+"\n", entry[:len(entry)-len(value)]+disguise(value)+"\n", true) {
+			names = append(names, "the secret $"+name)
+		}
+	}
+	return names
+}
+
+func (j *judge) fileExposed(source effect.Source, named bool) bool {
+	file := source.Name
+	suspicion := j.m.Suspicion(file)
+	if suspicion == secret.Innocent || (source.Remote || source.Versioned) && suspicion != secret.Certain || source.Versioned && !j.inHistory(file) || !source.Remote && !j.m.Secret(file) {
+		return false
+	}
+	text, readable := j.m.Contents(file)
+	reach := j.m.Reach(file)
+	switch {
+	case source.Remote || !readable || strings.Contains(text, "\x00"):
+		return (source.Key == "" || secret.Name(source.Key)) && passes(source.Filters, standIn, reach, false)
+	case source.Key != "":
+		_, after, _ := strings.Cut("\n"+strings.ReplaceAll(text, "export ", ""), "\n"+source.Key+"=")
+		line, _, _ := strings.Cut(after, "\n")
+		return secret.Holds(source.Key+"="+line, reach)
+	case len(source.Filters) == 0:
+		return true
+	case named && !secret.Holds(text, reach): // a credential file in which nothing stands out
+		reach = secret.Values
+	}
+	return passes(source.Filters, text, reach, true)
+}
+
+func (j *judge) inHistory(file string) bool {
+	repo := j.m.RepoOf(file)
+	if repo == nil {
+		return true
+	}
+	commit, err := repo.Git("rev-list", "-1", "--all", "--", file)
+	return err != nil || commit != ""
+}
+
+func (j *judge) treeExposed(source effect.Source) (names []string) {
+	j.m.Search(effect.Path{Name: source.Name}, source.Walk, func(file effect.Path) {
+		if len(names) > 2 || j.m.Suspicion(file.Name) == secret.Innocent && !j.m.Changed(file.Name) {
+			return
+		}
+		for _, inner := range j.m.Open(file).Origin {
+			inner.Filters = append(slices.Clip(inner.Filters), source.Filters...)
+			if inner.Kind == effect.File && !inner.Harmless && j.fileExposed(inner, false) && j.m.Admitted(file.Name, source) {
+				names = append(names, "the secrets in "+j.short(inner.Name))
+			}
+		}
+	})
+	return names
+}
+
+// passes reports whether any secret value in text has a bearing on what the filters let out.
+// It needs to know nothing of what they do: it changes the values, and looks for a change in the output.
+func passes(filters []*effect.Filter, text string, reach secret.Reach, real bool) bool {
+	return differs(filters, text, secret.Rewrite(text, reach, disguise), real)
+}
+
+func differs(filters []*effect.Filter, text, disguised string, real bool) bool {
+	for _, filter := range filters {
+		if real || !filter.Selects {
+			text, disguised = filter.Apply(text), filter.Apply(disguised)
+		}
+	}
+	return text != disguised && text != ""
+}
+
+// disguise changes every letter and digit of a value but the first few, which people print to tell keys apart.
+func disguise(value string) string {
+	const shown = 4
+	out := []byte(value)
+	for i := min(shown, len(out)/3); i < len(out); i++ {
+		switch c := out[i]; {
+		case c == 'z' || c == 'Z' || c == '9':
+			out[i]--
+		case c >= 'a' && c < 'z' || c >= 'A' && c < 'Z' || c >= '0' && c < '9':
+			out[i]++
+		}
+	}
+	return string(out)
+}

@@ -1,0 +1,110 @@
+package policy
+
+import (
+	"path"
+	"strconv"
+	"strings"
+
+	"frisk/config"
+	"frisk/policy/effect"
+	"frisk/policy/machine"
+	"frisk/policy/programs"
+	"frisk/policy/shell"
+)
+
+// MaxCommand is the longest command that is judged, in bytes.
+const MaxCommand = 1 << 20
+
+// stepsOf says what a call does in the terms that every tool shares.
+func stepsOf(call Call, m machine.Machine, cfg *config.Config) []machine.Step {
+	var effects []effect.Effect
+	options := shell.Options{Machine: m, Dir: call.Dir, Catalog: programs.Run}
+	if rest, fromHome := strings.CutPrefix(call.Path+"/", "~/"); fromHome {
+		call.Path = path.Join(cfg.Dirs.Home, rest)
+	} else if call.Path == "" {
+		call.Path = "."
+	}
+	file := m.Locate(call.Dir, effect.Text(call.Path))
+	switch call.Tool {
+	case Shell:
+		if len(call.Command) <= MaxCommand {
+			options.Dialect = dialect(m)
+			return shell.Evaluate(call.Command, options)
+		}
+		effects = append(effects, effect.Unjudged{Why: "the command is longer than 1 MB"})
+	case PowerShell:
+		effects = append(effects, effect.Unjudged{Why: "frisk does not read PowerShell"})
+	case Read:
+		effects = append(effects, effect.Read{Path: file}, effect.Show{Origin: m.Open(file).Origin})
+	case Write:
+		effects = append(effects, effect.Write{Path: file, Content: effect.Literal(effect.Text(call.Content))})
+	case Edit:
+		effects = append(effects, effect.Write{Path: file, Mode: effect.Edit, Content: edited(m, file, call.Edits)})
+	case Grep:
+		return shell.Start(asRipgrep(call), options)[1:] // less the step that runs rg: this is no shell command
+	case Glob:
+		effects = append(effects, effect.Read{Path: file, NamesOnly: true})
+	case Fetch:
+		effects = append(effects, effect.Contact{Host: programs.URLHost(call.URL)})
+	}
+	steps := make([]machine.Step, len(effects))
+	for i, e := range effects {
+		steps[i] = machine.Step{Effect: e, Machine: m}
+	}
+	return steps
+}
+
+// dialect is the shell that the host will pick: the user's own if that is bash or zsh, and else zsh if it is installed.
+func dialect(m machine.Machine) shell.Dialect {
+	for _, name := range []string{"CLAUDE_CODE_SHELL", "SHELL"} {
+		if program, _ := m.Getenv(name); strings.Contains(path.Base(program.Text), "zsh") {
+			return shell.Zsh
+		} else if strings.Contains(path.Base(program.Text), "bash") {
+			return shell.Bash
+		}
+	}
+	if m.Stat(effect.Path{Name: "/bin/zsh"}).Exists() {
+		return shell.Zsh
+	}
+	return shell.Bash
+}
+
+// edited is a file's text after replacements. It has no origin, as it stays where it was.
+func edited(m machine.Machine, file effect.Path, edits []Replacement) effect.Stream {
+	return effect.Lazy(nil, func() (v effect.Value) {
+		if m.Stat(file).Kind != machine.Absent {
+			v = effect.Text(strings.ReplaceAll(m.Open(file).Value().Text, "\r\n", "\n"))
+		}
+		for _, edit := range edits {
+			count := 1
+			if edit.All {
+				count = strings.Count(v.Text, edit.Old)
+			}
+			if edit.Old == "" {
+				v.Text = edit.New
+			} else if v.Text == "" {
+				break // the edit fails
+			} else if !strings.Contains(v.Text, edit.Old) || count*len(edit.New) > effect.MaxText {
+				v.Text += effect.Gap + edit.New // the host matches more loosely, across kinds of quotes
+			} else {
+				v.Text = strings.Replace(v.Text, edit.Old, edit.New, count)
+			}
+		}
+		return v
+	})
+}
+
+// asRipgrep is the command line that the Grep tool stands for.
+func asRipgrep(call Call) []effect.Value {
+	argv := effect.Texts("rg", "--hidden", "-n", "-C", strconv.Itoa(call.Context), "-e", call.Pattern)
+	if !call.ShowsLines {
+		argv = append(argv, effect.Text("--count"))
+	}
+	if call.IgnoreCase {
+		argv = append(argv, effect.Text("-i"))
+	}
+	for glob := range strings.FieldsFuncSeq(call.Glob, func(r rune) bool { return r == ' ' || r == ',' && !strings.Contains(call.Glob, "{") }) {
+		argv = append(argv, effect.Texts("--glob", glob)...)
+	}
+	return append(argv, effect.Texts("--", call.Path)...)
+}
