@@ -84,6 +84,8 @@ var families = [...]*[]program{
 	&infoPrograms,
 	&wrapperPrograms,
 	&shellPrograms,
+	&interpreterPrograms,
+	&runnerPrograms,
 }
 
 func lookup(name string) *program {
