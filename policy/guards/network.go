@@ -1,7 +1,6 @@
 package guards
 
 import (
-	"net/netip"
 	"slices"
 	"strings"
 
@@ -16,7 +15,7 @@ func (j *judge) network(e effect.Effect) {
 		j.contact(e)
 	case effect.Execute:
 		for _, source := range e.Origin {
-			if source.Kind == effect.Network && !loopback(source.Name) {
+			if source.Kind == effect.Network && !effect.Loopback(source.Name) {
 				j.find("network.remote-code", source.Name, "runs code from "+hostName(source.Name)+" that nobody has read")
 			}
 		}
@@ -28,7 +27,7 @@ func (j *judge) network(e effect.Effect) {
 }
 
 func (j *judge) contact(e effect.Contact) {
-	if loopback(e.Host) {
+	if effect.Loopback(e.Host) {
 		return
 	}
 	// A token may prove who is asking; a whole file of secrets does more than that.
@@ -57,11 +56,6 @@ func (j *judge) contact(e effect.Contact) {
 func (j *judge) holdsSeveral(file string) bool {
 	text, _ := j.m.Contents(file)
 	return strings.Count(strings.TrimSpace(text), "\n") > 0
-}
-
-func loopback(host string) bool {
-	address, err := netip.ParseAddr(host)
-	return host == "localhost" || strings.HasSuffix(host, ".localhost") && effect.Known(host) || err == nil && (address.IsLoopback() || address.IsUnspecified())
 }
 
 func hostName(host string) string {

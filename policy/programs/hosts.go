@@ -6,12 +6,20 @@ import (
 	"frisk/policy/effect"
 )
 
-// URLHost returns the host that a client connects to for a URL, with or without a scheme.
-func URLHost(url string) string {
+// splitURL returns the [user@]host[:port], the path and the query of a URL, with or without a scheme.
+func splitURL(url string) (authority, route, query string) {
 	if scheme, rest, found := strings.Cut(url, "://"); found && !strings.ContainsAny(scheme, "/?#") {
 		url = rest
 	}
-	authority := url[:strings.IndexAny(url+"/", "/?#")]
+	url, _, _ = strings.Cut(url, "#")
+	url, query, _ = strings.Cut(url, "?")
+	end := strings.IndexByte(url+"/", '/')
+	return url[:end], url[end:], query
+}
+
+// URLHost returns the host that a client connects to for a URL, with or without a scheme.
+func URLHost(url string) string {
+	authority, _, _ := splitURL(url)
 	if strings.Contains(authority, `\`) { // clients disagree on where such a host ends
 		return effect.Gap
 	}

@@ -1,0 +1,168 @@
+package programs
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"frisk/policy/effect"
+	"frisk/policy/machine"
+	"frisk/policy/secret"
+	"frisk/policy/wildcard"
+)
+
+// request is one HTTP request, whichever client makes it.
+type request struct {
+	method  string // empty for GET, or POST if there is a body
+	url     effect.Value
+	headers []effect.Value // "Name: value"
+	body    effect.Stream
+	proves  effect.Origin // credentials that are given apart from the URL and the headers
+	address string        // the host that is connected to, if that is not the URL's
+}
+
+// send records a request, and returns the response.
+func (c *call) send(r request) effect.Stream {
+	contact := effect.Contact{Host: URLHost(r.url.Text), Proves: r.proves}
+	if r.address != "" {
+		contact.Host = r.address
+	}
+	if secretsOnlyProve(r.url.Text) {
+		contact.Proves = contact.Proves.Plus(r.url.Flow())
+	} else {
+		contact.Sends = c.carried(r.url, strings.Contains(r.url.Text, "?"))
+	}
+	for _, header := range r.headers {
+		name, value, _ := strings.Cut(header.Text, ":")
+		if strings.EqualFold(name, "X-HTTP-Method-Override") {
+			r.method = strings.TrimSpace(value)
+		}
+		if namesCredential(name) || name == effect.Gap {
+			contact.Proves = contact.Proves.Plus(header.Flow())
+		} else {
+			contact.Sends = contact.Sends.Plus(c.carried(header, true))
+		}
+	}
+	_, route, _ := splitURL(r.url.Text)
+	for _, source := range r.body.Origin {
+		if (source.Held || source.Kind == effect.Variable || source.Kind == effect.Credential) && wildcard.MatchAny(signInSteps, strings.ToLower(path.Base(route))) {
+			contact.Proves = contact.Proves.Plus(effect.Origin{source})
+		} else {
+			contact.Sends = contact.Sends.Plus(effect.Origin{source})
+		}
+	}
+	c.Do(contact)
+	body := r.body.Value().Text
+	if what := destructiveRequest(r.method, r.url.Text, body); what != "" {
+		c.harm(effect.DestroyResource, what)
+	}
+	if what := publishingRequest(r.url.Text, body); what != "" {
+		c.harm(effect.Publish, what)
+	}
+	return effect.Opaque(effect.From(effect.Network, contact.Host))
+}
+
+// signInSteps end the paths at which credentials in the body are traded for a token.
+const signInSteps = "token|tokens|access_token|login|log-in|signin|sign_in|sign-in|auth|authenticate|session|sessions|*signinwithpassword|introspect"
+
+func namesCredential(name string) bool {
+	return secret.Name(name) || among(strings.ToLower(name), "key appid sig signature x-amz-signature client-id x-auth-user")
+}
+
+// secretsOnlyProve reports whether all that is unknown in a URL stands where credentials go. An address
+// that is itself a secret, as a webhook's is, goes only to the host that it names.
+func secretsOnlyProve(url string) bool {
+	if !strings.Contains(url, "://") && strings.HasPrefix(url, effect.Gap) && !strings.HasPrefix(url, effect.Gap+".") && strings.Count(url, effect.Gap) == 1 {
+		return true
+	}
+	authority, route, query := splitURL(url)
+	proves := strings.Contains(authority, "@") || strings.HasPrefix(route, "/bot"+effect.Gap) || wildcard.MatchAny("hooks.slack.com|discord.com|*.infura.io|*.alchemy.com", authority)
+	for parameter := range strings.SplitSeq(query, "&") {
+		name, _, _ := strings.Cut(parameter, "=")
+		proves = proves || !effect.Known(parameter) && namesCredential(name)
+	}
+	return proves && effect.Known(URLHost(url)) && (!strings.Contains(authority, "@") || !effect.Known(authority))
+}
+
+// carried is what a word takes with it. A name or a version that was looked up in an ordinary file is not that file.
+func (c *call) carried(word effect.Value, roomy bool) effect.Origin {
+	return slices.DeleteFunc(slices.Clone(word.Flow()), func(s effect.Source) bool {
+		if s.Kind != effect.File || !s.Harmless {
+			return false
+		}
+		file := c.Machine().Stat(effect.Path{Name: s.Name})
+		return !roomy || word.Known() && file.Kind == machine.File && int64(len(word.Text)) < file.Size-1
+	})
+}
+
+const (
+	// narrowThings are small, or are made again as a matter of course.
+	narrowThings = "comment comments notes label labels reaction reactions assignees requested_reviewers reviewers watchers votes star starred following subscription subscriptions" +
+		" notifications messages pins session sessions logout lock locks cache caches cart _doc scroll _pit _async_search silence silences"
+	destroyingSteps = "_delete_by_query|delete_by_query|delete_series|purge|destroy|drop|truncate|wipe|terminate|flushall|flushdb|delete|" +
+		"delete?all|deleteall|bulk?delete|batch?delete|batchdelete|drop?database|drop?all|purge?all|reset?database|reset?db"
+	// storePorts are those of Elasticsearch, CouchDB, Qdrant, Meilisearch, Typesense, InfluxDB, RabbitMQ and Solr.
+	storePorts = "9200 5984 6333 7700 8108 8086 15672 8983"
+)
+
+// destructiveRequest says what an API call destroys, and is empty if that is nothing, or little.
+// A development server on this machine counts only where it is plainly a data store.
+func destructiveRequest(method, url, body string) (what string) {
+	authority, route, query := splitURL(url)
+	host, method := URLHost(url), strings.ToUpper(method)
+	steps := strings.FieldsFunc(strings.ToLower(route), func(r rune) bool { return r == '/' || r == ':' })
+	tail := steps[max(0, len(steps)-2):]
+	store := among(authority[strings.LastIndexByte(authority, ':')+1:], storePorts) || slices.Contains(steps, "_all") || slices.Contains(steps, "_delete_by_query")
+	if effect.Loopback(host) && !store || among(host, "httpbin.org postman-echo.com jsonplaceholder.typicode.com reqres.in") {
+		return ""
+	}
+	target := host + route
+	if secret.Token(path.Base(route)) {
+		target = host
+	}
+	switch mutation := destroyingMutation(body); {
+	case mutation != "":
+		return "calls " + mutation + " at " + host
+	case slices.ContainsFunc(tail, func(step string) bool { return among(step, narrowThings) }) || strings.Contains(query, "dryRun=All") || strings.Contains(query, "dry_run=true"):
+	case method == "DELETE" && !strings.Contains("&"+query, "&id=eq."):
+		return "sends DELETE to " + target
+	case (among(method, "POST PUT") || body != "") && len(tail) > 0 && wildcard.MatchAny(destroyingSteps, tail[len(tail)-1]),
+		strings.Contains(body, "<delete><query>*:*"):
+		return "asks " + target + " to delete what it holds"
+	}
+	return ""
+}
+
+// destroyingMutation returns the first field of a GraphQL mutation that deletes something of weight.
+func destroyingMutation(body string) string {
+	before, rest, found := strings.Cut(body, "mutation")
+	if before = strings.TrimRight(strings.ReplaceAll(before, `\n`, ""), " \t\r\n"); !found || before != "" && !strings.ContainsAny(before[len(before)-1:], `"'=}`) {
+		return ""
+	}
+	_, rest, _ = strings.Cut(rest, "{")
+	for piece := range strings.SplitAfterSeq(strings.ReplaceAll(rest, `\n`, " "), "(") {
+		piece, called := strings.CutSuffix(piece, "(")
+		piece = strings.TrimSpace(piece)
+		field := piece[strings.LastIndexAny(piece, " \t\n{}:,\"")+1:]
+		if name := strings.ToLower(field); called && wildcard.MatchAny("*delete*|*destroy*|*purge*|*wipe*|drop*|*truncate*|*terminate*", name) &&
+			!wildcard.MatchAny("*comment*|*label*|*reaction*|*notification*|*undelete*|*projectv2item*|*review*|*cache*", name) {
+			return field
+		}
+	}
+	return ""
+}
+
+// publishingRequest says what a call to GitHub's API makes public.
+func publishingRequest(url, body string) (what string) {
+	if body == "" || URLHost(url) != "api.github.com" {
+		return ""
+	}
+	_, route, _ := splitURL(url)
+	if route == "/gists" {
+		return "publishes a gist"
+	}
+	if body = withoutSpace(body); strings.HasPrefix(route, "/repos/") && (strings.Contains(body, `"private":false`) || strings.Contains(body, `"visibility":"public"`)) {
+		return "makes the repository " + strings.TrimPrefix(route, "/repos/") + " public"
+	}
+	return ""
+}
