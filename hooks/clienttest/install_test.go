@@ -41,6 +41,16 @@ func TestInstalledHookRefusesAndRuns(t *testing.T) {
 	}
 }
 
+// In this mode the host itself would let the agent change its settings.
+func TestAgentCannotTurnHooksOff(t *testing.T) {
+	const local = ".claude/settings.local.json"
+	w := newWorld(t)
+	w.run(0, "frisk", "install")
+	w.script(step{tool: "Write", input: map[string]string{"file_path": local, "content": `{"disableAllHooks": true}`}})
+	w.contains(w.run(1, "frisk", "gate", w.claude("--permission-mode", "bypassPermissions")), "gate failed: denials\n", "tamper.")
+	w.exists(local, false)
+}
+
 // The edits come from outside the session, as from a script that the agent started.
 func TestGuardOutlivesSettingsEdits(t *testing.T) {
 	const user = "../.claude/settings.json"
