@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -128,7 +127,6 @@ func (p *preflight) run(args []string) error {
 	if err := p.checkOut(setup.Files); err != nil {
 		return err
 	}
-	debug.SetMemoryLimit(125 << 20) // a soft limit, for transcripts with very many distinct calls
 	report, err := replay.Run(p.sources, setup, cfg)
 	if err != nil {
 		return err
@@ -216,7 +214,7 @@ func (p *preflight) write(report replay.Report) (err error) {
 	case p.json || p.format == "json":
 		// Unlike printJSON this streams, since the report of a long run is large.
 		err = json.MarshalWrite(w, report, jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true))
-		w.WriteByte('\n')
+		fmt.Fprintln(w)
 	default:
 		err = printPreflight(w, report)
 	}

@@ -1,9 +1,9 @@
 package main
 
 import (
-	"bufio"
 	"bytes"
 	"fmt"
+	"io"
 	"strings"
 
 	"frisk/policy/permissions"
@@ -19,18 +19,18 @@ func proposedSettings(report replay.Report) map[string]map[string][]string {
 	return map[string]map[string][]string{"permissions": {"allow": rules}}
 }
 
-func printPreflight(w *bufio.Writer, report replay.Report) error {
+func printPreflight(w io.Writer, report replay.Report) error {
 	stops := report.Count((*replay.Entry).Stops)
 	fmt.Fprintf(w, "# Preflight\n\nIn %s mode, %d of %d distinct calls would stop.\n", report.Mode, stops, len(report.Calls))
 	for _, warning := range report.Warnings {
 		fmt.Fprintf(w, "\n> **Warning:** %s\n", markdownText(warning))
 	}
 	if stops > 0 {
-		w.WriteString("\n## Would stop\n\n")
+		fmt.Fprint(w, "\n## Would stop\n\n")
 		printEntries(w, report, true)
 	}
 	if len(report.Proposed) > 0 {
-		w.WriteString("\n## Proposed allow rules\n\n")
+		fmt.Fprint(w, "\n## Proposed allow rules\n\n")
 		var rules bytes.Buffer
 		if err := printJSON(&rules, proposedSettings(report)); err != nil {
 			return err
@@ -38,19 +38,19 @@ func printPreflight(w *bufio.Writer, report replay.Report) error {
 		fmt.Fprintf(w, "```json\n%s```\n", printableLines(rules.String()))
 	}
 	if len(report.ForReview) > 0 {
-		w.WriteString("\n## For a person to decide\n\n")
+		fmt.Fprint(w, "\n## For a person to decide\n\n")
 		for _, proposal := range report.ForReview {
 			fmt.Fprintf(w, "- %s: %s\n", markdownCode(proposal.Rule), markdownText(proposal.Why))
 		}
 	}
 	if stops < len(report.Calls) {
-		w.WriteString("\n## Would run\n\n")
+		fmt.Fprint(w, "\n## Would run\n\n")
 		printEntries(w, report, false)
 	}
 	return nil
 }
 
-func printEntries(w *bufio.Writer, report replay.Report, stopping bool) {
+func printEntries(w io.Writer, report replay.Report, stopping bool) {
 	for _, e := range report.Calls {
 		if e.Stops() != stopping {
 			continue
@@ -60,12 +60,15 @@ func printEntries(w *bufio.Writer, report replay.Report, stopping bool) {
 		if e.Rule != "" {
 			fmt.Fprintf(w, ", %s (%s, %s)", markdownCode(e.Rule), e.Scope, markdownText(e.Source))
 		}
-		w.WriteString("\n")
+		if e.GuardReason == "" {
+			fmt.Fprint(w, "; guards quiet")
+		}
+		fmt.Fprintln(w)
 		if e.NeedsTrust {
-			w.WriteString("  - depends on the project's allow rules, which an untrusted checkout loses\n")
+			fmt.Fprint(w, "  - depends on the project's allow rules, which an untrusted checkout loses\n")
 		}
 		if e.Refused {
-			w.WriteString("  - the recorded run refused it\n")
+			fmt.Fprint(w, "  - the recorded run refused it\n")
 		}
 		if e.GuardReason != "" {
 			fmt.Fprintf(w, "  - guard says %s: %s\n", e.Guard, markdownText(e.GuardReason))

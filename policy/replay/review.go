@@ -55,7 +55,7 @@ func (c stoppedCall) reviewCommand(argv []string) string {
 		return slices.ContainsFunc(argv, func(arg string) bool { return isOneOf(arg, flags) })
 	}
 	switch {
-	case permissions.RunsCode(argv), isOneOf(program, interpreters) && !(has("-m") && routineStem(argv) != nil):
+	case permissions.RunsCode(argv), isOneOf(program, interpreters) && (!has("-m") || routineStem(argv) == nil):
 		return "runs arbitrary code"
 	case mentions(program+" "+action, outwardWords):
 		return "pushes, publishes or changes something elsewhere"

@@ -61,7 +61,7 @@ func (r *replayer) readList(path string) error {
 	data = bytes.TrimPrefix(data, byteOrderMark)
 	list, err := jsondoc.Parse(data)
 	if err != nil {
-		return fmt.Errorf("%s: invalid JSON (it must be UTF-8): %w", path, err)
+		return fmt.Errorf("%s: invalid JSON: %w", path, err)
 	}
 	if list.Kind != jsondoc.Array {
 		return fmt.Errorf("%s: must be a JSON list of %s", path, shape)
@@ -113,6 +113,9 @@ func (r *replayer) readTranscript(path string) error {
 		input, err := jsondoc.Parse(call.Input)
 		if err != nil {
 			return fmt.Errorf("%s:%d: %w", call.File, call.Line, err)
+		}
+		if call.Tool == "" {
+			return fmt.Errorf("%s:%d: a tool call has no name", call.File, call.Line)
 		}
 		if root == "" || filepath.IsAbs(call.Dir) && call.Dir != "/" && permissions.Within(call.Dir, root) {
 			root = call.Dir
