@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"frisk/policy/shell"
 )
 
 // maxCommand is the longest command that the client tries to follow, in bytes.
@@ -37,11 +39,13 @@ func readScript(source, home string) script {
 	s := script{source: source, variables: map[string]word{"HOME": {text: home}}}
 	if len(source) > maxCommand {
 		s.giveUp("a command of over 10,000 characters")
-	} else if file, err := parse(source); err != nil {
-		s.giveUp("a command that it cannot parse")
-	} else {
-		s.walk(file)
+		return s
 	}
+	file, err := shell.Parse(source)
+	if err != nil {
+		s.giveUp("a command that it cannot parse")
+	}
+	s.walk(file)
 	return s
 }
 
@@ -230,8 +234,4 @@ func (s *script) redirect(r *syntax.Redirect) {
 	if target.text != "/dev/null" {
 		s.parts = append(s.parts, part{redirect: access, target: target})
 	}
-}
-
-func parse(source string) (*syntax.File, error) {
-	return syntax.NewParser().Parse(strings.NewReader(source), "")
 }

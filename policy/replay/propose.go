@@ -35,32 +35,47 @@ type candidate struct {
 	review string // why a person should decide
 }
 
-// candidates lists the rules that make the call run: none if no narrow rules do.
+// candidates lists the rules that the call needs. An ask rule or a guard hands them all to a person.
 func (c stoppedCall) candidates() []candidate {
-	review := ""
-	if asks := c.host.Rule; asks != nil {
+	asks, review := c.host.Rule, ""
+	if asks != nil {
 		review = "the ask rule " + asks.Text + " (" + asks.Source() + ") beats any allow rule, and would have to go first"
 		// Name the call by the rules that it would need on its own.
 		c.session.Rules = nil
 		c.host = c.session.Predict(c.tool, c.input)
-		if c.host.Outcome == permissions.Runs {
-			return []candidate{{rule: decisionlog.Redact(asks.Text), review: decisionlog.Redact(review)}}
-		}
 	} else if c.guard.Verdict != policy.Quiet {
 		review = "frisk stops the call too [" + c.guard.Rule() + "]"
 	}
-	var all []candidate
+	all := c.rules()
+	if asks != nil && all == nil {
+		all = []candidate{{rule: decisionlog.Redact(c.subject(asks))}}
+	}
+	for i := range all {
+		all[i].review = decisionlog.Redact(cmp.Or(review, all[i].review))
+	}
+	return all
+}
+
+// subject names a call that needs no rule but for an ask rule. That rule will not do if it is for a whole tool.
+func (c stoppedCall) subject(asks *permissions.Rule) string {
+	if asks.Pattern != "" {
+		return asks.Text
+	}
+	return permissions.Spell(c.tool, oneLine(decisionlog.Record{Tool: c.tool, Input: c.input}.Subject()))
+}
+
+// rules finds a rule for each obstacle, and returns them if together they make the call run.
+func (c stoppedCall) rules() (all []candidate) {
 	c.session.Rules = slices.Clone(c.session.Rules)
 	for _, obstacle := range c.host.Obstacles {
 		found := c.clear(obstacle)
 		rule := permissions.Parse(found.rule, permissions.Allow)
-		if rule.Tool == "" || decisionlog.Redact(found.rule) != found.rule {
+		_, grantsCode := rule.GrantsCode()
+		if rule.Tool == "" || grantsCode && rule.Pattern == "" || decisionlog.Redact(found.rule) != found.rule {
 			return nil
+		} else if grantsCode {
+			found.review = "the rule would grant arbitrary code, and no exact one fits"
 		}
-		if _, grants := rule.GrantsCode(); grants {
-			return nil
-		}
-		found.review = decisionlog.Redact(cmp.Or(review, found.review))
 		if !slices.Contains(all, found) {
 			all, c.session.Rules = append(all, found), append(c.session.Rules, rule)
 		}
@@ -110,7 +125,10 @@ func (c stoppedCall) commandRule(o permissions.Obstacle) candidate {
 		return permissions.Spell("Bash", strings.Join(slices.Concat(o.Assigns, words), " ")+" *")
 	}
 	if stem := routineStem(o.Argv); stem != nil && strings.HasPrefix(o.Subject, strings.Join(slices.Concat(o.Assigns, stem), " ")) {
-		found.wider = spell(stem)
+		wider := permissions.Parse(spell(stem), permissions.Allow)
+		if _, grantsCode := wider.GrantsCode(); !grantsCode {
+			found.wider = wider.Text
+		}
 	}
 	switch {
 	case fitsExactRule(o.Subject) && !o.Spaced:
@@ -135,6 +153,9 @@ var plainWord = regexp.MustCompile(`^[\w./:=@+-]+$`)
 // routineStem is the start of a command that builds, tests or commits, whatever follows: "go test", "npm run lint".
 func routineStem(argv []string) []string {
 	for i, word := range argv[:min(len(argv), 3)] {
+		if !plainWord.MatchString(word) {
+			break
+		}
 		if isOneOf(word, "test build lint vet check fmt typecheck clippy pytest") && argv[0] != "make" ||
 			i == 1 && argv[0] == "git" && isOneOf(word, "add commit") {
 			return argv[:i+1]

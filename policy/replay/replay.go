@@ -58,6 +58,7 @@ type judgement struct {
 
 // Run replays the calls of the sources in a client started with setup, under guards configured by cfg.
 func Run(sources []Source, setup permissions.Setup, cfg *config.Config) (Report, error) {
+	setup.LocalTracked = slices.ContainsFunc(setup.Files, func(f settings.File) bool { return f.Scope == settings.Local && isTracked(f.Path, cfg) })
 	r := replayer{
 		session: permissions.Start(setup), untrusted: setup.Untrusted, cfg: cfg,
 		moved: map[string]*regexp.Regexp{}, seed: maphash.MakeSeed(), seen: map[callAt]*judgement{},
@@ -74,6 +75,15 @@ func Run(sources []Source, setup permissions.Setup, cfg *config.Config) (Report,
 	r.Proposed, r.ForReview = propose(r.list())
 	r.warnOfSettings(setup)
 	return r.Report, nil
+}
+
+func isTracked(path string, cfg *config.Config) bool {
+	repo := machine.New(cfg, nil).RepoOf(path)
+	if repo == nil {
+		return false
+	}
+	listed, _ := repo.Git("ls-files", "--", path) // a repository that git cannot read tracks nothing
+	return listed != ""
 }
 
 func (r *replayer) judgeAll(sources []Source) error {

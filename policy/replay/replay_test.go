@@ -50,7 +50,8 @@ func TestProposals(t *testing.T) {
 		{"python3 -m pytest\npython3 -c 'print(1)'", "Bash(python3 -m pytest)", `Bash(python3 -c 'print\(1\)')`},
 		{"chmod 600 ~/.netrc", "", "Bash(chmod 600 ~/.netrc)"},
 		{"make $TARGET", "", "Bash(make $TARGET)"},
-		{"node -e 'a * b'\nnpm test &\ncd src && git add x\ntouch .git/x", "", ""},
+		{"node -e 'a * b'", "", "Bash(node -e *)"},
+		{"npm test &\ncd src && git add x\ntouch .git/x", "", ""},
 		{`Write {"file_path":"app/[id]/a.ts"}`, `Edit(./app/\\[id]/a.ts)`, ""},
 		{`Write {"file_path":"~/notes/a"}`, "", "Edit(~/notes/a)"},
 		{`Read {"file_path":"/etc/hosts"}`, "Read(//etc/hosts)", ""},
@@ -90,7 +91,7 @@ func TestProposedRulesMakeTheirCallsRun(t *testing.T) {
 	}
 	for _, proposal := range slices.Concat(propose(all)) {
 		rule := permissions.Parse(proposal.Rule, permissions.Allow)
-		if _, grants := rule.GrantsCode(); grants {
+		if _, grants := rule.GrantsCode(); grants && proposal.Why == "" {
 			t.Errorf("%s grants arbitrary code", rule.Text)
 		}
 		session.Rules = append(session.Rules, rule)
@@ -98,6 +99,17 @@ func TestProposedRulesMakeTheirCallsRun(t *testing.T) {
 	for _, call := range helped {
 		if got := session.Predict(call.tool, call.input); got.Outcome != permissions.Runs {
 			t.Errorf("%s still stops: %s", call.input.Raw, got.Reason)
+		}
+	}
+}
+
+func TestCallsUnderAnAskRuleGoToAPerson(t *testing.T) {
+	session := start("Bash(make *)")
+	session.Rules = append(session.Rules, permissions.FromFlag("Bash(make *) Bash(ls *)", permissions.Ask, "")...)
+	for command, want := range map[string]string{"make all": "Bash(make all)", "ls": "Bash(ls *)"} {
+		call := stop(session, command)
+		if proposed, forReview := propose(call.candidates()); proposed != nil || rulesOf(forReview) != want || call.respelling() != "" {
+			t.Errorf("%s: proposed %s; for review %s", command, rulesOf(proposed), rulesOf(forReview))
 		}
 	}
 }

@@ -109,7 +109,7 @@ func appendRedacted(out []byte, v jsondoc.Value, depth int) []byte {
 	switch {
 	case isContent && len(v.Raw) > longestContent || depth > deepest:
 		return quote(decisionlog.Omitted)
-	case secret.Assignment(v.Name, cmp.Or(v.Text(), string(v.Raw))):
+	case len(v.Items) == 0 && secret.Name(v.Name) && secret.Assignment(v.Name, cmp.Or(v.Text(), string(v.Raw))):
 		return quote(decisionlog.Redacted)
 	case v.Kind == jsondoc.String:
 		return quote(decisionlog.Clean(v.Text()))

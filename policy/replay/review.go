@@ -57,11 +57,14 @@ func (c stoppedCall) reviewCommand(argv []string) string {
 	switch {
 	case permissions.RunsCode(argv), isOneOf(program, interpreters) && (!has("-m") || routineStem(argv) == nil):
 		return "runs arbitrary code"
+	case program == "bun" && len(operands) > 0 && path.Ext(operands[0]) != "":
+		return "runs arbitrary code"
 	case mentions(program+" "+action, outwardWords):
 		return "pushes, publishes or changes something elsewhere"
 	case isOneOf(program, remotePrograms) && (mentions(action, changingWords+" api") || !mentions(action, readingWords)):
 		return "may change something outside the project"
-	case isOneOf(program, systemPrograms), has("-g --global --system --user --push"), has("install uninstall") && !isOneOf(program, "npm pnpm yarn bun poetry composer"):
+	case program == "git" && mentions(action, "config remote credential"), isOneOf(program, systemPrograms),
+		has("-g --global --system --user --push"), has("install uninstall") && !isOneOf(program, "npm pnpm yarn bun poetry composer"):
 		return "may change something outside the project"
 	case slices.ContainsFunc(argv[1:], c.leavesProject):
 		return "names a path outside the project"
