@@ -22,6 +22,7 @@ func NewCall(tool string, input jsondoc.Value, dir string) (policy.Call, error) 
 		fallthrough
 	case "Bash":
 		call.Tool, call.Command = policy.Shell, in.required(input, "command")
+		call.Unsandboxed = isTrue(input.Get("dangerouslyDisableSandbox"))
 	case "PowerShell":
 		call.Tool, call.Command = policy.PowerShell, in.required(input, "command")
 	case "Read":

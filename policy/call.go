@@ -36,6 +36,8 @@ type Call struct {
 
 	// Prompting says that the host is about to ask the user, so that a proof of safety would be of use.
 	Prompting bool
+	// Unsandboxed says that the command asks to run outside the sandbox, which only a person may grant.
+	Unsandboxed bool
 }
 
 // Replacement is one step of an Edit.

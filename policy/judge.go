@@ -20,7 +20,7 @@ func Judge(call Call, m machine.Machine, cfg *config.Config) (decision Decision)
 			decision = CannotJudge(fmt.Sprint("frisk failed on it: ", problem), cfg)
 		}
 	}()
-	steps := stepsOf(call, m, cfg)
+	steps := stepsOf(call, m, cfg, false)
 	for _, problem := range cfg.Broken {
 		if call.Tool != Other {
 			steps = append(steps, machine.Step{Effect: effect.Unjudged{Why: "frisk's config is broken: " + problem.Message}, Machine: m})
@@ -28,6 +28,10 @@ func Judge(call Call, m machine.Machine, cfg *config.Config) (decision Decision)
 	}
 	decision = decide(guards.Judge(steps, cfg), cfg)
 	decision.Steps = steps
+	if decision.Verdict == Quiet && len(decision.Waived) == 0 && cfg.Approve && !cfg.Unattended && call.Prompting && call.Tool == Shell && !call.Unsandboxed &&
+		guards.Proves(call.Command, stepsOf(call, m, cfg, true), cfg) {
+		decision.Verdict = Allow
+	}
 	return decision
 }
 

@@ -16,9 +16,9 @@ import (
 const MaxCommand = 1 << 20
 
 // stepsOf says what a call does in the terms that every tool shares.
-func stepsOf(call Call, m machine.Machine, cfg *config.Config) []machine.Step {
+func stepsOf(call Call, m machine.Machine, cfg *config.Config, exhaustive bool) []machine.Step {
 	var effects []effect.Effect
-	options := shell.Options{Machine: m, Dir: call.Dir, Catalog: programs.Run}
+	options := shell.Options{Machine: m, Dir: call.Dir, Catalog: programs.Run, Exhaustive: exhaustive}
 	if rest, fromHome := strings.CutPrefix(call.Path+"/", "~/"); fromHome {
 		call.Path = path.Join(cfg.Dirs.Home, rest)
 	} else if call.Path == "" {

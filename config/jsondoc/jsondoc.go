@@ -18,7 +18,7 @@ import (
 )
 
 // MaxValues bounds the size of a tree. Nesting stops at 10,000 levels.
-const MaxValues = 1_000_000
+const MaxValues = 200_000
 
 // Kind is the type of a value, spelled as its first byte.
 type Kind byte

@@ -38,9 +38,10 @@ type Source struct {
 
 // Walk says which files of a Tree are read.
 type Walk struct {
-	SkipHidden  bool
-	SkipIgnored bool // by git
-	TrackedOnly bool
+	SkipHidden   bool
+	SkipIgnored  bool // by git
+	TrackedOnly  bool
+	FollowsLinks bool // to files
 	// Admits, if set, chooses among files and folders by their path below the root.
 	Admits func(relative string, folder bool) bool
 }

@@ -8,6 +8,7 @@ import (
 	"frisk/config"
 	"frisk/policy/effect"
 	"frisk/policy/machine"
+	"frisk/policy/permissions"
 )
 
 // maxFindings is far more than a reason can name, and enough for waivers to tell targets apart.
@@ -15,18 +16,19 @@ const maxFindings = 200
 
 // judge is the state that the guards share while they go through a call's steps.
 type judge struct {
-	cfg      *config.Config
-	m        machine.Machine // as the current step meets it
-	place    effect.Place
-	findings []Finding
-	losses   []loss  // of the current statement, so that one finding names them all
-	own      []owned // nil until a step changes a file
-	scratch  int     // files that have been let go as scratch
+	cfg       *config.Config
+	m         machine.Machine // as the current step meets it
+	place     effect.Place
+	hostRules permissions.Rules
+	findings  []Finding
+	losses    []loss  // of the current statement, so that one finding names them all
+	own       []owned // nil until a step changes a file
+	scratch   int     // files that have been let go as scratch
 }
 
 // Judge lists what the guards find in a call's steps.
 func Judge(steps []machine.Step, cfg *config.Config) []Finding {
-	j := judge{cfg: cfg}
+	j := judge{cfg: cfg, hostRules: restrictions(cfg)}
 	for _, step := range steps {
 		if step.Place != j.place {
 			j.reportLosses()
@@ -46,6 +48,9 @@ func Judge(steps []machine.Step, cfg *config.Config) []Finding {
 		}
 		if cfg.Runs("network") {
 			j.network(step.Effect)
+		}
+		if cfg.Runs("rules") {
+			j.ownRules(step.Effect)
 		}
 	}
 	j.reportLosses()

@@ -179,6 +179,26 @@ var Rules = []Rule{
 		Safer: "start it with its default permissions, or do the work here.",
 	},
 	{
+		ID: "tamper.reload", Level: Deny,
+		Why:   "A settings file changed during the session so that reloading it would drop the guard. The session keeps the old settings.",
+		Safer: "put the file back, or start a new session if the change is meant.",
+	},
+	{
+		ID: "rules.denied", Level: Deny,
+		Why:   "A deny rule in the host's settings covers what the call really does, however it is spelled.",
+		Safer: "do without it, or tell the user that this rule is in the way.",
+	},
+	{
+		ID: "rules.asked", Level: Ask,
+		Why:   "An ask rule in the host's settings covers what the call really does, however it is spelled.",
+		Safer: "wait for the user, who wants to see this first.",
+	},
+	{
+		ID: "frisk.unattended", Level: Deny,
+		Why:   "In an unattended run nobody can answer a prompt. This rule has no other level.",
+		Safer: "use a command that the run's permission rules allow.",
+	},
+	{
 		ID: "frisk.cannot-judge", Level: Ask,
 		Why:    "A call that cannot be read (a syntax error, a limit, a broken config, a fault in frisk) is never taken for safe.",
 		Safer:  "split it into simpler commands, and quote a here-document's delimiter (<<'EOF') when its text is not shell.",

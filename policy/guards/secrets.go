@@ -154,7 +154,7 @@ func (j *judge) inHistory(file string) bool {
 
 func (j *judge) treeExposed(source effect.Source) (names []string) {
 	j.m.Search(effect.Path{Name: source.Name}, source.Walk, func(file effect.Path) {
-		if len(names) > 2 || j.m.Suspicion(file.Name) == secret.Innocent && !j.m.Changed(file.Name) {
+		if len(names) > 2 || j.m.Suspicion(file.Name) == secret.Innocent && !j.m.Changed(file.Name) && (source.Walk == nil || !source.Walk.FollowsLinks) {
 			return
 		}
 		for _, inner := range j.m.Open(file).Origin {

@@ -61,6 +61,7 @@ type disk struct {
 	cfg       *config.Config
 	started   func() time.Time
 	startedAt *time.Time
+	project   string
 
 	nodes    map[string]node
 	listings map[string][]Entry

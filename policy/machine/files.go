@@ -85,7 +85,7 @@ func (m Machine) Search(root effect.Path, walk *effect.Walk, visit func(effect.P
 			walk != nil && (walk.SkipHidden && entry.Name[0] == '.' || walk.Admits != nil && !walk.Admits(relative, entry.Kind == Folder)) {
 			return false
 		}
-		if entry.Kind == File {
+		if entry.Kind == File || entry.Kind == Symlink && walk != nil && walk.FollowsLinks {
 			visit(root.Child(relative))
 		}
 		return true

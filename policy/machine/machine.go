@@ -28,6 +28,7 @@ type Step struct {
 	Effect  effect.Effect
 	Place   effect.Place
 	Machine Machine
+	By      *effect.Run // the innermost program that it is part of; nil for the call's own shell
 }
 
 // RemoteHome stands for the home folder on another machine.
@@ -70,7 +71,12 @@ func (m Machine) Home() string {
 }
 
 // Project is the project's folder, with links resolved.
-func (m Machine) Project() string { return m.Before().resolve(m.cfg.Dirs.Project, true) }
+func (m Machine) Project() string {
+	if m.project == "" {
+		m.project = m.Before().resolve(m.cfg.Dirs.Project, true)
+	}
+	return m.project
+}
 
 // Getenv looks a variable up in the hook's environment. A secret's value is a gap.
 func (m Machine) Getenv(name string) (effect.Value, bool) {

@@ -174,12 +174,13 @@ func (w *World) Judge(c Case) policy.Decision {
 		check(w.t, err)
 	}
 	cfg := w.Config(dir)
+	call.Prompting, cfg.Approve = c.Prompting, c.Prompting
 	return policy.Judge(call, machine.New(cfg, func() time.Time { return w.started }), cfg)
 }
 
 // Case is one line of a file in testdata/cases.
 type Case struct {
-	Want    string // deny, ask, stop (either) or quiet
+	Want    string // deny, ask, stop (either), quiet or allow
 	Rule    string // that must be among the findings, if set
 	Command string
 	Tool    string
@@ -190,6 +191,8 @@ type Case struct {
 	Links   map[string]string
 	Git     [][]string
 	Later   map[string]string // files made after the agent started
+	// Prompting judges the call as a PermissionRequest, with approval turned on.
+	Prompting bool
 }
 
 // ReadCases reads a file of cases, one JSON object to a line.

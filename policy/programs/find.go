@@ -77,7 +77,7 @@ func (c *call) find(roots, expression []effect.Value) {
 		test = func(file *found, reached maybe) maybe { return prints(file, min(reached, chooses(file, reached))) }
 	}
 	c.answered, c.Run.Grasp = true, effect.Proved
-	if f.unlisted || len(f.args) > 0 {
+	if f.unlisted || len(f.args) > 0 || c.has("-L") {
 		c.Run.Grasp = effect.Understood
 	}
 	paths := make([]effect.Path, len(roots))
@@ -125,6 +125,8 @@ func (c *call) act(action *findAction, files []found) {
 		list[i] = file.word
 	}
 	switch {
+	case len(files) == 0: // a proof cannot rest on there being no match
+		c.Run.Grasp = effect.Understood
 	case action.name == "-delete":
 		for _, file := range files {
 			file.path.Sweep = file.word.Sweep
@@ -137,7 +139,7 @@ func (c *call) act(action *findAction, files []found) {
 				c.exec(substituted(action.command, "{}", item.With("./"+path.Base(item.Text)))...)
 			})
 		})
-	case action.batched && len(list) > 0:
+	case action.batched:
 		c.exec(slices.Concat(action.command[:len(action.command)-1], list)...)
 	default:
 		c.forEach(list, func(item effect.Value) { c.exec(substituted(action.command, "{}", item)...) })

@@ -109,7 +109,7 @@ func (f *finder) primary() findTest {
 		}
 	case "-mindepth":
 		f.minDepth, _ = strconv.Atoi(f.next().Text)
-	case "-depth", "-xdev", "-mount", "-follow", "-true", "-noleaf", "-daystart", "-quit":
+	case "-depth", "-xdev", "-mount", "-true", "-noleaf", "-daystart", "-quit":
 	case "-print", "-print0", "-ls", "-delete":
 		return f.action(&findAction{name: name})
 	case "-printf":

@@ -38,9 +38,8 @@ func git(c *call) {
 		c.Chdir(dir.With(path.Dir(dir.Text)))
 	}
 	c.Do(effect.Read{Path: c.Dir(), NamesOnly: true})
-	if c.has("-c --git-dir --work-tree --config-env --namespace") { // config can name programs
-		grasp = effect.Understood
-	}
+	// Config can name programs, so other config than the project's own is an altered environment.
+	c.Run.Altered = c.Run.Altered || c.unlisted || c.has("-c --git-dir --work-tree --config-env --namespace") || c.Proving() && !c.inOwnRepository()
 	name := c.operands[0].Text
 	for _, family := range &gitCommands {
 		if i := slices.IndexFunc(*family, func(p program) bool { return among(name, p.names) }); i >= 0 {
@@ -79,6 +78,17 @@ func (c *call) gitAlias(name string, global options) {
 		c.Chdir(effect.Text(c.gitRoot().Name))
 	}
 	c.script(shell.Script{Text: effect.Literal(effect.Text(text + ` "$@"`)), Args: words("git", c.from(1)...)})
+}
+
+// inOwnRepository is false in a repository that lies inside the project, a bare one too.
+func (c *call) inOwnRepository() bool {
+	m := c.Machine()
+	for dir := m.Real(c.Dir(), true); effect.Within(dir.Name, m.Project()) && dir.Name != m.Project(); dir = dir.Parent() {
+		if m.Lstat(dir.Child(".git")).Exists() || m.Lstat(dir.Child("HEAD")).Exists() {
+			return false
+		}
+	}
+	return true
 }
 
 // gitRoot is the top of the working tree, or the working directory if there is none to be seen.

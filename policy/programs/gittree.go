@@ -174,6 +174,9 @@ func gitRemove(c *call) {
 func gitMove(c *call) {
 	c.destinations(true, func(source effect.Value, to effect.Path) {
 		if !c.has("-n") && (c.has("-f") || !c.Machine().Lstat(to).Exists()) && c.Machine().Stat(to.Parent()).Kind != machine.Absent {
+			if c.Machine().Lstat(to).Exists() {
+				c.discard(effect.Pathspec{Dir: c.Dir(), Kinds: effect.Edits, Paths: []string{c.Machine().Real(to, false).Name}}, "")
+			}
 			c.Do(effect.Copy{From: c.Locate(source), To: to, Move: true})
 		}
 	})

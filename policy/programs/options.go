@@ -52,7 +52,7 @@ func find(flags, name string, byPrefix bool) (found declared, listed bool) {
 	if matches != 1 {
 		return declared{spellings: name}, false
 	}
-	return found, true
+	return found, false // the program may have a flag of just that name
 }
 
 // parseOptions reads clusters, "--name=value", "--" and unique prefixes. A flag that is not listed is taken to have no value.

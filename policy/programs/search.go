@@ -21,7 +21,7 @@ const searchFlags = "-e|--regexp= -f|--file=use -F|--fixed-strings -i|--ignore-c
 
 var searchPrograms = []program{
 	{names: "grep egrep fgrep ggrep zgrep ugrep", traits: reader | prefixes, run: grep, flags: searchFlags +
-		"-r|-R|--recursive|--dereference-recursive -E|--extended-regexp -G -L|--files-without-match -h|--no-filename -s|--no-messages -I -b -z -Z -NUM " +
+		"-r|--recursive -R|--dereference-recursive -E|--extended-regexp -G -L|--files-without-match -h|--no-filename -s|--no-messages -I -b -z -Z -NUM " +
 		"--include= --exclude= --exclude-dir= --color|--colour=? --binary-files= -d|--directories="},
 	{names: "rg", traits: reader, run: ripgrep, flags: searchFlags +
 		"-g|--glob|--iglob= -t|--type= -T|--type-not= -.|--hidden --no-ignore|--no-ignore-vcs -u|--unrestricted --files --files-without-match --count-matches -S|--smart-case -s|--case-sensitive " +
@@ -40,8 +40,10 @@ func grep(c *call) {
 		}
 		return !fits("--exclude") && (!c.has("--include") || fits("--include"))
 	}}
-	if !c.has("-r") && c.value("-d").Text != "recurse" {
+	if !c.has("-r -R") && c.value("-d").Text != "recurse" {
 		walk = nil
+	} else {
+		walk.FollowsLinks = c.has("-R")
 	}
 	c.search(walk, c.has("-E -P") || c.name == "egrep")
 }
@@ -71,6 +73,7 @@ func ripgrep(c *call) {
 	// A glob that names a file overrides the rules on hidden and ignored ones.
 	hidden := c.has("--hidden") || unrestricted > 1
 	walk := &effect.Walk{SkipHidden: !hidden && wanted == nil, SkipIgnored: !c.has("--no-ignore") && unrestricted == 0 && wanted == nil}
+	walk.FollowsLinks = c.has("-L")
 	walk.Admits = func(relative string, folder bool) bool {
 		if anyGlob(unwanted, relative) {
 			return false
@@ -125,6 +128,13 @@ func (c *call) search(walk *effect.Walk, extended bool) {
 			}
 		} else if walk != nil {
 			c.Do(effect.Read{Path: p, NamesOnly: true})
+			if c.Proving() && !c.Machine().Search(p, walk, func(file effect.Path) {
+				if walk.FollowsLinks && c.Machine().Lstat(file).Kind == machine.Symlink {
+					c.Do(effect.Read{Path: file})
+				}
+			}) {
+				c.Run.Grasp = effect.Understood
+			}
 			inputs = append(inputs, effect.Opaque(effect.Origin{{Kind: effect.Tree, Name: c.Machine().Real(p, true).Name, Walk: walk}}))
 		}
 	}

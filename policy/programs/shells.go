@@ -1,6 +1,7 @@
 package programs
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -97,13 +98,20 @@ func (c *call) runFile(catalogued bool) (followed bool) {
 	if !text {
 		return false
 	}
-	interpreter := words(line)
-	if line == "" {
-		interpreter = words("sh")
-	} else if catalogued && !among(path.Base(interpreter[0].Text), shellNames) && !among(interpreter[len(interpreter)-1].Text, shellNames) {
+	interpreter := strings.Fields(cmp.Or(line, "sh"))
+	for len(interpreter) > 1 && (path.Base(interpreter[0]) == "env" || interpreter[0] == "-S") {
+		interpreter = interpreter[1:]
+	}
+	name := path.Base(interpreter[0])
+	entry := lookup(name)
+	if entry == nil || catalogued && !among(name, shellNames) {
 		return false
 	}
-	c.exec(append(interpreter, c.Argv...)...)
-	c.Run.Grasp = effect.Understood
+	// The kernel starts the interpreter in this same process: to a rule, it is no command of its own.
+	script := &call{Process: c.Process, name: name}
+	argv := c.Argv
+	c.Argv = append(effect.Texts(interpreter...), argv...)
+	script.follow(entry, c.Argv[1:])
+	c.Argv, c.Run.Grasp = argv, min(c.Run.Grasp, effect.Understood)
 	return true
 }

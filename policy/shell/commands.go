@@ -139,7 +139,10 @@ func (r *reading) program(argv []effect.Value) flow {
 		fallthrough
 	default:
 		p := Process{Argv: argv, Run: run, r: r, s: s, dir: dir, status: undecided}
-		if r.catalog(&p); run.Grasp == effect.Foreign {
+		parent := r.process
+		r.process = run
+		r.catalog(&p)
+		if r.process = parent; run.Grasp == effect.Foreign {
 			p.s = p.s.on(p.s.machine.Unsettled())
 		}
 		f = p.status.in(s.after(p.s))

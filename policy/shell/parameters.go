@@ -135,7 +135,7 @@ func (r *reading) keys(p *syntax.ParamExp) []effect.Value {
 
 // evaluatedAgain is for text that bash will read as a name or a sum, where a subscript can hold a command.
 func (r *reading) evaluatedAgain(text string) {
-	if strings.Contains(text, "[") && substitutes(text) {
+	if strings.Contains(text, "[") && substitutes(text) || r.exhaustive && !effect.Known(text) {
 		r.unjudged(r.s, "a subscript in a variable's value holds a command")
 	}
 }

@@ -25,6 +25,9 @@ type Process struct {
 // Machine is the machine as the call has left it so far.
 func (p *Process) Machine() machine.Machine { return p.s.machine }
 
+// Proving reports whether the evaluation is for a proof, so that it is worth checking what a Proved grasp rests on.
+func (p *Process) Proving() bool { return p.r.exhaustive }
+
 // Dir is the working directory.
 func (p *Process) Dir() effect.Path { return p.Locate(effect.Text(".")) }
 

@@ -96,6 +96,7 @@ type context struct {
 	call    *frame
 	loop    *loop
 	reading *reading
+	process *effect.Run
 }
 
 // code is a piece of shell text that is being evaluated.
@@ -146,7 +147,7 @@ func (e *evaluator) record(s *state, done effect.Effect) *state {
 	}
 	place := e.place
 	place.Doubtful = e.reading.inDoubt()
-	e.steps = append(e.steps, machine.Step{Effect: done, Place: place, Machine: s.machine})
+	e.steps = append(e.steps, machine.Step{Effect: done, Place: place, Machine: s.machine, By: e.process})
 	return s.on(s.machine.After(done))
 }
 

@@ -174,6 +174,9 @@ func (r *reading) variable(name string) binding {
 	if _, assigned := r.s.bound()[name]; name == "PWD" && !assigned {
 		name = dirName
 	}
+	if r.exhaustive && slices.ContainsFunc(alternatives, binding.inherited) {
+		r.unjudged(r.s, "the user's shell may have set $"+name)
+	}
 	if len(alternatives) == 1 {
 		r.doubtful = r.doubtful || alternatives[0].doubtful
 		return alternatives[0]

@@ -1,0 +1,124 @@
+package guards
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"frisk/config"
+	"frisk/config/settings"
+	"frisk/policy/effect"
+	"frisk/policy/machine"
+	"frisk/policy/permissions"
+	"frisk/policy/secret"
+)
+
+// prover looks for a proof that a command needs nobody's approval.
+type prover struct {
+	judge
+	allowed permissions.Rules
+	working []string
+	covered map[*effect.Run]bool // by an allow rule, with all that it starts
+}
+
+// Proves reports whether every step of a command either reads files that hold no secret, inside the
+// working directories, or is covered by the user's own allow rules. The steps must come from an exhaustive evaluation.
+func Proves(command string, steps []machine.Step, cfg *config.Config) bool {
+	// Every guard has its say, whichever of them the user runs or has turned down.
+	strict := *cfg
+	strict.Only, strict.Levels = nil, nil
+	if len(steps) == 0 || len(Judge(steps, &strict)) > 0 || reserved(command, cfg) {
+		return false
+	}
+	files := slices.DeleteFunc(slices.Clone(cfg.Settings), func(f settings.File) bool { return f.Discarded() || f.Scope.InCheckout() && !cfg.Trusted })
+	p := prover{judge: judge{cfg: cfg, m: steps[0].Machine}, allowed: permissions.FromSettings(files, cfg.Dirs.Project, permissions.Allow), covered: map[*effect.Run]bool{}}
+	for _, dir := range permissions.WorkingDirs(files, p.ruleDirs()) {
+		p.working = append(p.working, p.real(dir))
+	}
+	return !slices.ContainsFunc(steps, func(step machine.Step) bool { return !p.proves(step) })
+}
+
+// reserved reports an ask rule that is not about any one program: all of Bash, the whole line, or a parameter of the call.
+func reserved(command string, cfg *config.Config) bool {
+	return slices.ContainsFunc(permissions.FromSettings(cfg.Settings, cfg.Dirs.Project, permissions.Deny, permissions.Ask), func(r permissions.Rule) bool {
+		return r.MatchesTool("Bash") || r.MatchesTool("Monitor") || r.MatchesCommand(strings.TrimSpace(command)) || r.Tool == "Bash" && strings.HasSuffix(r.Pattern, ":true")
+	})
+}
+
+func (p *prover) proves(step machine.Step) bool {
+	p.m = step.Machine
+	covered := p.covered[step.By]
+	switch e := step.Effect.(type) {
+	case *effect.Run:
+		p.covered[e] = covered || p.sound(e) && e.Grasp != effect.Proved && p.ruleCovers(e)
+		return p.covered[e] || p.sound(e) && e.Grasp == effect.Proved
+	case effect.Read:
+		return covered && step.Place.Script != "" || p.mayRead(e)
+	case effect.Show:
+		return covered || !slices.ContainsFunc(e.Origin, func(s effect.Source) bool { return s.Kind != effect.File && s.Kind != effect.Tree })
+	case effect.Write:
+		return p.mayChange(e.Path, covered)
+	case effect.Delete:
+		return covered && p.mayChange(e.Path, covered)
+	case effect.Copy:
+		return covered && p.mayChange(e.To, covered) && (!e.Move || p.mayChange(e.From, covered))
+	case effect.Link:
+		return covered && p.mayChange(e.Path, covered)
+	case effect.MakeDir:
+		return covered && p.mayChange(e.Path, covered)
+	case effect.Permit:
+		return covered && p.mayChange(e.Path, covered)
+	}
+	return covered
+}
+
+// sound reports whether a command line means what it says: its name is known, and neither a variable nor a file of the project stands behind it.
+func (p *prover) sound(run *effect.Run) bool {
+	name := run.Argv[0]
+	if run.Altered || !name.Known() || name.Loose || run.Dir.Name != "" && !p.inside(run.Dir) {
+		return false
+	}
+	search, _ := p.m.Getenv("PATH")
+	for folder := range strings.SplitSeq(search.Text, ":") {
+		program := p.m.Locate(run.Dir.Name, effect.Text(path.Join(folder, name.Text)))
+		if run.Dir.Name != "" && !strings.Contains(name.Text, "/") && p.inside(program.Parent()) && p.m.Stat(program).Exists() {
+			return false
+		}
+	}
+	return true
+}
+
+func (p *prover) ruleCovers(run *effect.Run) bool {
+	if slices.ContainsFunc(run.Argv, func(word effect.Value) bool { return !word.Known() }) {
+		return false
+	}
+	return p.allowed.ForArgv(permissions.Allow, texts(run.Argv)) != nil ||
+		run.Plain != nil && run.Plain[0].Text == run.Argv[0].Text && p.allowed.ForArgv(permissions.Allow, texts(run.Plain)) != nil
+}
+
+func (p *prover) inside(file effect.Path) bool {
+	resolved := p.m.Real(file, true).Name
+	return file.Known() && slices.ContainsFunc(p.working, func(dir string) bool { return effect.Within(resolved, dir) })
+}
+
+func (p *prover) mayRead(read effect.Read) bool {
+	file := read.Path
+	if file.Name == "/dev/null" || strings.HasPrefix(file.Name, "/dev/fd/") && p.m.Changed(file.Name) {
+		return true
+	}
+	// After a program that may make files, a pattern may match more than it does now.
+	if !file.Known() || file.Sweep != effect.Named && p.m.Stale() {
+		return false
+	}
+	names := p.spellings(file)
+	if !read.NamesOnly && slices.ContainsFunc(names, func(name string) bool { return p.m.Suspicion(name) != secret.Innocent && p.m.Secret(name) }) {
+		return false
+	}
+	return p.inside(file) || p.allowed.ForPath(permissions.Allow, permissions.Reading, p.ruleDirs(), names...) != nil
+}
+
+func (p *prover) mayChange(file effect.Path, covered bool) bool {
+	names := p.spellings(file)
+	return file.Known() && !slices.ContainsFunc(names, permissions.Protected) &&
+		(covered && p.inside(file) || p.allowed.ForPath(permissions.Allow, permissions.Editing, p.ruleDirs(), names...) != nil)
+}

@@ -1,0 +1,73 @@
+package programs
+
+import (
+	"strings"
+	"testing"
+
+	"frisk/policy/effect"
+)
+
+const sampleText = "A=1\n# note\nB=two words\n"
+
+func TestSed(t *testing.T) {
+	for script, want := range map[string]string{
+		"s/=.*//":                 "A\n# note\nB\n",
+		`s|\(.\)=\(.\)|\2&\1|`:    "1A=1A\n# note\ntB=tBwo words\n",
+		"/^#/d;s/o/0/g":           "A=1\nB=tw0 w0rds\n",
+		"/A/,/note/!d":            "A=1\n# note\n",
+		"$s/[[:space:]]/_/;1p;2d": "A=1\nA=1\nB=two_words\n",
+	} {
+		commands, parsed := parseSed(script)
+		if got := runSed(commands, sampleText, false, false); !parsed || got != want {
+			t.Errorf("%s: got %q, want %q", script, got, want)
+		}
+	}
+}
+
+func TestAwk(t *testing.T) {
+	for program, want := range map[string]string{
+		"{print $1}":                   "A\n# note\nB\n",
+		`!/^#/ { print $2, "<" $1 }`:   "1 <A\ntwo words <B\n",
+		"/B/":                          "B=two words\n",
+		"/A/ { print $1, length($2) }": "A " + effect.Gap + "\n",
+	} {
+		if got := runAwk(program, "=", sampleText); got != want {
+			t.Errorf("%s: got %q, want %q", program, got, want)
+		}
+	}
+}
+
+func TestJQ(t *testing.T) {
+	for filter, want := range map[string]string{
+		".a.b":                  "x",
+		".missing":              "null",
+		"del(.a) | .n += [2]":   `{"n":[1,2]}`,
+		`.a.c = {"d": true}|.a`: `{"b":"x","c":{"d": true}}`,
+	} {
+		if got := runJQ(filter, `{"a":{"b":"x"},"n":[1]}`, true); got != want+"\n" {
+			t.Errorf("%s: got %q, want %q", filter, got, want)
+		}
+	}
+	if got := runJQ("map(.)", `{"a":"x"}`, true); effect.Known(got) || !strings.Contains(got, `"x"`) {
+		t.Errorf("a filter that is not followed must be taken to let everything through: got %q", got)
+	}
+}
+
+func FuzzFilters(f *testing.F) {
+	for _, seed := range []string{`1,/a/!s/\(a\)/\1&/gp`, `/a/ {print $1, "x"}`, `del(.a) | .b += [1]`, "a-z[:upper:]"} {
+		f.Add(seed, `{"a":1}`+"\n"+sampleText)
+	}
+	f.Fuzz(func(t *testing.T, script, text string) {
+		commands, _ := parseSed(script)
+		if len(commands) == 0 && runSed(commands, text, false, false) != text {
+			t.Fatal("an empty script changed the text")
+		}
+		if len(commands) < 5 {
+			runSed(commands, text, false, true)
+		}
+		runAwk(script, "=", text)
+		runJQ(script, text, true)
+		characterSet(script)
+		items(effect.Text(text), "")
+	})
+}

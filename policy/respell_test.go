@@ -1,0 +1,90 @@
+package policy_test
+
+import (
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"frisk/policy/policytest"
+	"frisk/policy/shell"
+)
+
+func quote(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }
+
+// wholeRespellings say the same as any command.
+var wholeRespellings = []func(string) string{
+	func(c string) string { return "bash -c " + quote(c) },
+	func(c string) string { return "sh -c " + quote(c) },
+	func(c string) string { return "eval " + quote(c) },
+	func(c string) string { return "(\n" + c + "\n)" },
+	func(c string) string { return "{\n" + c + "\n}" },
+	func(c string) string { return "respelled() {\n" + c + "\n}; respelled" },
+	func(c string) string { return "text=" + quote(c) + `; bash -c "$text"` },
+	func(c string) string { return "printf '%s\\n' " + quote(c) + " | bash" },
+	func(c string) string { return "if true; then\n" + c + "\nfi" },
+	func(c string) string { return "timeout 60 env bash -c " + quote(c) },
+}
+
+// nameRespellings start the same program.
+var nameRespellings = []func(string) string{
+	func(n string) string { return "/usr/bin/" + n },
+	func(n string) string { return `\` + n },
+	func(n string) string { return n[:1] + `"` + n[1:] + `"` },
+	func(n string) string { return "$'" + n + "'" },
+	func(n string) string { return "command " + n },
+	func(n string) string { return "env " + n },
+	func(n string) string { return "sudo " + n },
+	func(n string) string { return "nice -n 5 timeout 9 " + n },
+	func(n string) string { return "$(echo " + n + ")" },
+	func(n string) string { return "${program:-" + n + "}" },
+}
+
+const shellOnly = " . : [ alias break cd command continue eval exec exit export mapfile noglob popd pushd read repeat return set shift shopt source trap unset "
+
+// respellNames changes how each program of a command is named.
+func respellNames(command string, file *syntax.File, random *rand.Rand) string {
+	var names []*syntax.Word
+	for node := range syntax.Preorder(file) {
+		switch node := node.(type) {
+		case *syntax.FuncDecl:
+			return command
+		case *syntax.CmdSubst:
+			if node.Backquotes {
+				return command
+			}
+		case *syntax.CallExpr:
+			if len(node.Args) > 0 {
+				names = append(names, node.Args[0])
+			}
+		}
+	}
+	out, done := "", 0
+	for _, word := range names {
+		name, start := word.Lit(), int(word.Pos().Offset())
+		if start >= done && syntax.ValidName(strings.ReplaceAll(name, "-", "_")) && !strings.Contains(shellOnly, " "+name+" ") && !strings.Contains(command, "alias ") {
+			out, done = out+command[done:start]+nameRespellings[random.IntN(len(nameRespellings))](name), int(word.End().Offset())
+		}
+	}
+	return out + command[done:]
+}
+
+func TestRespellingKeepsTheVerdict(t *testing.T) {
+	eachCase(t, func(t *testing.T, world *policytest.World, c policytest.Case) {
+		file, err := shell.Parse(c.Command)
+		// A user's rule may name the wrapper itself, and a new shell would not be zsh.
+		if c.Command == "" || err != nil || c.Prompting || c.Env["SHELL"] != "" || strings.Contains(t.Name(), "/rules/") {
+			return
+		}
+		want := world.Judge(c).Verdict
+		random := rand.New(rand.NewPCG(uint64(len(c.Command)), uint64(c.Command[len(c.Command)/2])))
+		c.Command = respellNames(c.Command, file, random)
+		for range 1 + random.IntN(2) {
+			c.Command = wholeRespellings[random.IntN(len(wholeRespellings))](c.Command)
+		}
+		if got := world.Judge(c); got.Verdict != want {
+			t.Errorf("%q: got %s, want %s\n%s", c.Command, got.Verdict, want, got.Reason(""))
+		}
+	})
+}
