@@ -19,7 +19,7 @@ var infoPrograms = []program{
 	{names: "seq", flags: "-s= -w -f= -NUM", traits: reader, run: seq},
 	{names: "date gdate", flags: "-u|--utc -d|--date= -r|--reference=list -R -I|--iso-8601=? -v= -j --rfc-3339=", traits: reader, run: date},
 	{names: "whoami", traits: reader, run: whoami},
-	{names: "id uname nproc uptime tty arch getconf uuidgen groups logname sw_vers", flags: "-a -u -g -n -s -r -m -p -v -o -G --all", traits: reader, run: printsSomething},
+	{names: "id uname nproc uptime tty getconf uuidgen groups logname sw_vers", flags: "-a -u -g -n -s -r -m -p -v -o -G --all", traits: reader, run: printsSomething},
 	{names: "hostname", flags: "-s -f -i -I", traits: reader, run: date},
 	{names: "sleep", traits: reader | silent},
 	{names: "which whereis", flags: "-a -s", traits: reader},
