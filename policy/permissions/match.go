@@ -49,7 +49,8 @@ func (r *Rule) MatchesTool(name string) bool {
 
 // MatchesCommand reports whether a Bash rule matches the text of one command.
 func (r *Rule) MatchesCommand(text string) bool {
-	if r.Tool != "Bash" {
+	// Most rules differ from the text at their first letter.
+	if r.Tool != "Bash" || r.Pattern != "" && text != "" && r.Pattern[0] >= 'a' && r.Pattern[0] <= 'z' && r.Pattern[0] != text[0] {
 		return false
 	}
 	if prefix, ok := strings.CutSuffix(r.Pattern, ":*"); ok && prefix != "" {

@@ -109,14 +109,24 @@ func FromSettings(files []settings.File, project string, lists ...Behavior) Rule
 				continue
 			}
 			rules = slices.Grow(rules, len(list.Items))
+			all := string(list.Raw) // one copy for the whole list is cheaper than one for each rule
 			for j := range list.Items {
-				rule := Parse(list.Items[j].Text(), behavior)
+				rule := Parse(textIn(all, list.Offset, &list.Items[j]), behavior)
 				rule.Scope, rule.File, rule.Value, rule.Anchor = file.Scope, file, &list.Items[j], anchor
 				rules = append(rules, rule)
 			}
 		}
 	}
 	return rules
+}
+
+// textIn is item.Text(), cut if possible from a copy of the document that starts at offset.
+func textIn(document string, offset int, item *jsondoc.Value) string {
+	raw := document[item.Offset-offset:][:len(item.Raw)]
+	if item.Kind != jsondoc.String || strings.Contains(raw, `\`) {
+		return item.Text()
+	}
+	return raw[1 : len(raw)-1]
 }
 
 func anchorOf(file *settings.File, project string) string {
