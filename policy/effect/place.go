@@ -29,8 +29,21 @@ type Site struct {
 
 // Mount makes the place Outside appear at the path Inside a site.
 type Mount struct {
-	Inside  string
-	Outside Path
+	Inside   string
+	Outside  Path
+	ReadOnly bool
+}
+
+// ReadOnly reports whether a path can be reached from the site only through mounts that are read-only.
+func (s *Site) ReadOnly(p Path) (readOnly bool) {
+	for _, mount := range s.Mounts {
+		if p.Site == mount.Outside.Site && Within(p.Name, mount.Outside.Name) {
+			if readOnly = mount.ReadOnly; !readOnly {
+				break
+			}
+		}
+	}
+	return readOnly
 }
 
 // Known reports whether the path is wholly known and on this machine.

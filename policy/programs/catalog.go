@@ -69,7 +69,7 @@ type verb struct {
 	when, unless string // flags, of which one must be given, and none
 
 	kind effect.HarmKind
-	harm string // follows "this"; "%s" stands for the other operands. Empty: no harm.
+	harm string // follows "this"; "%s" stands for the other operands, "%v" for the whole subcommand. Empty: no harm.
 	// prints describes a credential that is written to standard output.
 	prints string
 	run    func(*call) // sees only the other operands
@@ -221,9 +221,11 @@ func (c *call) playVerbs(entry *program) bool {
 		if !fits || v.when != "" && !c.on(v.when) || c.on(v.unless) {
 			continue
 		}
-		if c.operands = rest; v.harm != "" && !c.on(entry.dryRun) {
-			c.harm(v.kind, strings.Join(strings.Fields(strings.Replace(v.harm, "%s", brief(rest), 1)), " "))
+		if v.harm != "" && !c.on(entry.dryRun) {
+			whole := strings.TrimSpace(c.name + " " + effect.Line(c.operands[:len(c.operands)-len(rest)]) + " " + brief(rest))
+			c.harm(v.kind, strings.Join(strings.Fields(strings.NewReplacer("%s", brief(rest), "%v", whole).Replace(v.harm)), " "))
 		}
+		c.operands = rest
 		if v.prints != "" {
 			c.print(effect.Opaque(effect.From(effect.Credential, v.prints)))
 		}

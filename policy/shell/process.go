@@ -42,6 +42,9 @@ func (p *Process) Do(e effect.Effect) {
 			return
 		}
 	}
+	if gone, deletes := e.(effect.Delete); deletes && p.s.machine.Site() != nil && p.s.machine.Site().ReadOnly(gone.Path) {
+		return
+	}
 	p.r.spend(1)
 	p.s = p.r.record(p.s, e)
 }
