@@ -86,6 +86,14 @@ var families = [...]*[]program{
 	&shellPrograms,
 	&interpreterPrograms,
 	&runnerPrograms,
+	&forgePrograms,
+	&containerPrograms,
+	&systemPrograms,
+	&databasePrograms,
+	&frameworkPrograms,
+	&clusterPrograms,
+	&provisioningPrograms,
+	&cloudPrograms,
 }
 
 func lookup(name string) *program {

@@ -1,0 +1,146 @@
+package programs
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"frisk/policy/effect"
+)
+
+const composeFlags = "-f|--file= -p|--project-name= --env-file= --profile= --project-directory= --ansi= --progress= --parallel="
+
+func compose(c *call) {
+	name, global := c.operand(0).Text, *c
+	entry := program{flags: "-v|--volumes|--volume -t|--timeout= --rmi= -o|--output="}
+	if name == "run" || name == "exec" {
+		entry = program{flags: containerFlags, traits: ordered}
+	}
+	entry.run = func(c *call) {
+		switch {
+		case c.has("--help --dry-run") || global.has("--dry-run"):
+		case name == "down" && c.on("--volumes"):
+			c.harm(lostData, "deletes the project's volumes")
+		case name == "push" || name == "publish":
+			c.pushImage(effect.Value{})
+		case name == "cp":
+			containerCopy(c)
+		case name == "run" || name == "exec":
+			c.startInContainer(c.serviceContainer(global.composeProject(), c.operand(0).Text, name == "run"), c.from(1))
+		case among(name, "config convert") && !c.has("-q --quiet --services --volumes --images --profiles --networks --hash --variables --no-interpolate"):
+			project, output := global.composeProject(), effect.Text("-")
+			if c.has("-o") {
+				output = c.value("-o")
+			}
+			c.write(output, effect.Replace, effect.Opaque(c.composeSecrets(project, project.text)))
+		}
+	}
+	c.follow(&entry, c.from(1))
+}
+
+// composeProject is the text of a project's compose files. It is read by indentation alone.
+type composeProject struct {
+	text, dir string
+	envFiles  []effect.Value // that fill in its variables
+}
+
+func (c *call) composeProject() composeProject {
+	project := composeProject{dir: "."}
+	files := c.values("--file")
+	if len(files) > 0 {
+		project.dir = path.Dir(files[0].Text)
+	} else {
+		files = words("compose.yaml compose.yml docker-compose.yaml docker-compose.yml compose.override.yaml docker-compose.override.yml")
+	}
+	for _, file := range files {
+		if p := c.Locate(file); c.Machine().Stat(p).Exists() {
+			project.text += strings.TrimPrefix(c.Machine().Open(p).Value().Text, "\uFEFF") + "\n"
+		}
+	}
+	if project.envFiles = c.values("--env-file"); len(project.envFiles) == 0 {
+		project.envFiles = []effect.Value{project.file(".env")}
+	}
+	return project
+}
+
+func (p composeProject) file(name string) effect.Value {
+	if path.IsAbs(name) {
+		return effect.Text(name)
+	}
+	return effect.Text(p.dir + "/" + name)
+}
+
+func (p composeProject) service(name string) string {
+	return yamlUnder(yamlUnder(p.text, "services"), name)
+}
+
+// yamlUnder returns, without comments, what stands after and below each "key:".
+func yamlUnder(text, key string) string {
+	var found strings.Builder
+	depth := -1
+	for line := range strings.Lines(text) {
+		line, _, _ = strings.Cut(line, " #")
+		content := strings.TrimSpace(line)
+		indent := len(line) - len(strings.TrimLeft(line, " "))
+		switch rest, isKey := strings.CutPrefix(content, key+":"); {
+		case content == "" || content[0] == '#':
+		case depth >= 0 && (indent > depth || indent == depth && content[0] == '-'):
+			found.WriteString(line[:indent] + content + "\n")
+		case isKey:
+			depth = indent
+			found.WriteString(rest + "\n")
+		default:
+			depth = -1
+		}
+	}
+	return found.String()
+}
+
+// yamlItems lists the scalars of a list, in either style.
+func yamlItems(text string) (list []string) {
+	for item := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune("\n[],", r) }) {
+		if item = strings.Trim(strings.TrimPrefix(strings.TrimLeft(item, " -"), "path:"), ` "'`); item != "" && !strings.Contains(item, ": ") {
+			list = append(list, item)
+		}
+	}
+	return list
+}
+
+// composeSecrets is the origin of what a part of the project takes from env files and variables.
+func (c *call) composeSecrets(project composeProject, part string) (origin effect.Origin) {
+	for _, file := range yamlItems(yamlUnder(part, "env_file")) {
+		origin = origin.Plus(c.Read(project.file(file)).Origin)
+	}
+	var names []string
+	for _, after := range strings.Split(part, "$")[1:] {
+		after = strings.TrimPrefix(after, "{")
+		names = append(names, after[:strings.IndexFunc(after+" ", isNotWord)])
+		value, _ := c.Getenv(names[len(names)-1])
+		origin = origin.Plus(value.Flow())
+	}
+	used := &effect.Filter{Apply: eachLine(func(line string) (string, bool) {
+		name, _, _ := strings.Cut(strings.TrimPrefix(line, "export "), "=")
+		return line, slices.Contains(names, strings.TrimSpace(name))
+	})}
+	for _, file := range project.envFiles {
+		if len(names) > 0 && c.Machine().Stat(c.Locate(file)).Exists() {
+			origin = origin.Plus(c.Read(file).Origin.Through(used))
+		}
+	}
+	return origin
+}
+
+func (c *call) serviceContainer(project composeProject, name string, throwaway bool) container {
+	service := project.service(name)
+	box := container{site: &effect.Site{Name: name, Throwaway: throwaway}, dir: strings.Trim(yamlUnder(service, "working_dir"), " \n\"'")}
+	for _, spec := range yamlItems(yamlUnder(service, "volumes")) {
+		if strings.HasPrefix(spec, ".") {
+			spec = project.file(spec).Text
+		}
+		c.mount(box.site, effect.Text(spec))
+	}
+	if secrets := c.composeSecrets(project, service); len(secrets) > 0 {
+		box.env = []effect.Stream{effect.Opaque(secrets)}
+	}
+	return box
+}

@@ -1,0 +1,209 @@
+package programs
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"frisk/policy/effect"
+)
+
+// containerFlags are the flags of run and exec that take a value: a missing one would be taken for the image.
+const containerFlags = "-v|--volume= --mount= -e|--env= --env-file= -w|--workdir= --entrypoint= -d|--detach -i|--interactive --name= -u|--user= -p|--publish= " +
+	"--network|--net= --network-alias= --platform= -l|--label= --label-file= -m|--memory= --memory-swap= --cpus= --cpuset-cpus= -c|--cpu-shares= --gpus= -h|--hostname= --add-host= " +
+	"--cap-add= --cap-drop= --device= --dns= --expose= --group-add= --ipc= --pid= --uts= --userns= --cgroupns= --link= --log-driver= --log-opt= --pull= --restart= --runtime= " +
+	"--security-opt= --shm-size= --stop-signal= --stop-timeout= --sysctl= --tmpfs= --ulimit= --volumes-from= --pids-limit= --cidfile= --ip= -a|--attach= --pod= --index= --secret= " +
+	"--health-cmd= --health-interval= --health-retries= --health-timeout= --health-start-period= --detach-keys="
+
+var containerPrograms = []program{
+	{names: "docker podman nerdctl finch", flags: "-H|--host= -c|--context|--connection= --config= -l|--log-level= -n|--namespace= --tlscacert= --tlscert= --tlskey=", traits: ordered, run: docker},
+	{names: "docker-compose podman-compose", flags: composeFlags, traits: ordered, run: compose},
+	{names: "colima limactl multipass vagrant orb orbctl", verbs: []verb{{words: "delete|destroy|factory-reset|reset", kind: lostResource, harm: forGood}}},
+}
+
+var dockerCommands = []program{
+	{names: "run", flags: containerFlags, traits: ordered, run: dockerRun},
+	{names: "exec", flags: containerFlags, traits: ordered, run: func(c *call) {
+		c.startInContainer(container{site: &effect.Site{Name: c.operand(0).Text}}, c.from(1))
+	}},
+	{names: "compose", flags: composeFlags, traits: ordered, run: compose},
+	{names: "volume", flags: "--filter=", verbs: []verb{
+		{words: "rm|remove", kind: lostData, harm: "deletes the volume %s"},
+		{words: "prune", kind: lostData, harm: "deletes the volumes that no container is using"},
+	}},
+	{names: "system machine", flags: "--filter=", verbs: []verb{
+		{words: "prune", when: "--volumes", kind: lostData, harm: "deletes the volumes that no container is using"},
+		{words: "reset|rm", kind: lostData, harm: "deletes every container, image and volume"},
+	}},
+	{names: "stack secret", verbs: []verb{{words: "rm|remove|down", kind: lostResource, harm: forGood}}},
+	{names: "inspect", flags: "-f|--format= --type=", run: dockerInspect},
+	{names: "cp", run: containerCopy},
+	{names: "login", flags: "-u|--username= -p|--password=", run: func(c *call) {
+		c.reachRegistry(c.operand(0).Text+"/", c.Stdin().Origin.Plus(c.value("-p").Flow()))
+	}},
+	{names: "pull", flags: "--platform=", run: func(c *call) { c.reachRegistry(c.operand(0).Text, nil) }},
+	{names: "push", flags: "--platform=", run: func(c *call) { c.pushImage(c.operand(0)) }},
+	{names: "build buildx", flags: "-t|--tag= -o|--output=", run: func(c *call) {
+		if output := c.value("-o").Text; c.on("--push") || strings.Contains(output, "type=registry") || strings.Contains(output, "push=true") {
+			c.pushImage(c.value("-t"))
+		}
+	}},
+}
+
+func docker(c *call) {
+	if address := c.value("-H").Text; address != "" && !strings.HasPrefix(address, "unix:") {
+		c.Do(effect.Contact{Host: URLHost(address), Channel: effect.Login})
+	}
+	if among(c.operand(0).Text, "container image") {
+		c.operands = c.from(1)
+	}
+	c.followSubcommand(dockerCommands)
+}
+
+// followSubcommand follows the entry that the first operand names, if there is one.
+func (c *call) followSubcommand(entries []program) {
+	name := c.operand(0).Text
+	if i := slices.IndexFunc(entries, func(p program) bool { return among(name, p.names) }); i >= 0 && c.operand(1).Text != "--help" {
+		c.name += " " + name
+		c.follow(&entries[i], c.from(1))
+	}
+}
+
+// registryOf returns the host that an image's name starts with; it is empty for the default registry.
+func registryOf(image string) string {
+	host, _, found := strings.Cut(strings.TrimPrefix(image, "https://"), "/")
+	if !found || !strings.ContainsAny(host, ".:") && host != "localhost" || strings.HasSuffix("."+host, ".docker.io") {
+		return ""
+	}
+	return URLHost(host)
+}
+
+func (c *call) reachRegistry(image string, proof effect.Origin) {
+	if host := registryOf(image); host != "" {
+		c.Do(effect.Contact{Host: host, Channel: effect.Login, Proves: proof})
+	}
+}
+
+func (c *call) pushImage(image effect.Value) {
+	if !effect.Loopback(registryOf(image.Text)) {
+		c.harm(effect.Publish, strings.TrimSpace("publishes the image "+image.Text))
+	}
+}
+
+// container is what is settled about one before its flags are read.
+type container struct {
+	site *effect.Site
+	dir  string
+	env  []effect.Stream // NAME=value lines
+}
+
+// mount adds "source:target[:options]". A source that is no path is a volume, which outlives the container.
+func (c *call) mount(site *effect.Site, spec effect.Value) {
+	source, target, shared := strings.Cut(spec.Text, ":")
+	target, mode, _ := strings.Cut(target, ":")
+	outside := effect.Path{Name: "/volumes/" + source, Site: &effect.Site{Name: "docker"}}
+	if !shared {
+		target, outside = source, effect.Path{Name: source, Site: &effect.Site{Name: site.Name, Throwaway: true}}
+	} else if strings.ContainsAny(source, "/"+effect.Gap) || strings.HasPrefix(source, ".") {
+		outside = c.Locate(spec.With(source))
+	}
+	site.Mounts = append(site.Mounts, effect.Mount{Inside: path.Clean(target), Outside: outside, ReadOnly: hasWord(mode, "ro", ',')})
+	slices.SortStableFunc(site.Mounts, func(a, b effect.Mount) int { return len(b.Inside) - len(a.Inside) })
+}
+
+// shortMount respells the value of --mount as that of --volume.
+func shortMount(spec effect.Value) effect.Value {
+	var source, target, mode string
+	for field := range strings.SplitSeq(spec.Text, ",") {
+		switch key, value, _ := strings.Cut(field, "="); {
+		case among(key, "source src"):
+			source = value + ":"
+		case among(key, "target dst destination"):
+			target = value
+		case among(key, "readonly ro") && !among(value, "false 0"):
+			mode = ":ro"
+		}
+	}
+	return spec.With(source + target + mode)
+}
+
+// startInContainer runs a command under the flags of run or exec.
+func (c *call) startInContainer(box container, command []effect.Value) {
+	var variables []effect.Value
+	for _, o := range c.given {
+		switch {
+		case o.is("--volume"):
+			c.mount(box.site, o.value)
+		case o.is("--mount"):
+			c.mount(box.site, shortMount(o.value))
+		case o.is("--workdir"):
+			box.dir = o.value.Text
+		case o.is("--env-file"):
+			box.env = append(box.env, c.Read(o.value))
+		case o.is("--env") && strings.Contains(o.value.Text, "="):
+			variables = append(variables, o.value)
+		case o.is("--env"):
+			if value, set := c.Getenv(o.value.Text); set {
+				variables = append(variables, value.With(o.value.Text+"="+value.Text))
+			}
+		}
+	}
+	if entrypoint := c.value("--entrypoint"); entrypoint.Text != "" {
+		command = append([]effect.Value{entrypoint}, command...)
+	}
+	if len(command) == 0 || strings.HasPrefix(command[0].Text, "-") {
+		return
+	}
+	if box.dir == "" {
+		box.dir = effect.Gap
+	}
+	c.Enter(box.site, box.dir)
+	for _, file := range box.env {
+		c.LoadEnv(file)
+	}
+	c.assignments(variables)
+	if c.has("--detach") {
+		c.Capture(func() { c.exec(command...) })
+	} else {
+		c.exec(command...)
+	}
+}
+
+func dockerRun(c *call) {
+	image, command := c.operand(0).Text, c.from(1)
+	c.reachRegistry(image, nil)
+	// The image of a tool starts that tool.
+	tool, _, _ := strings.Cut(path.Base(image), ":")
+	if tool = strings.TrimSuffix(tool, "-cli"); among(tool, "terraform aws kubectl helm flyway liquibase migrate git curl rclone") && !c.has("--entrypoint") && c.operand(1).Text != tool {
+		command = words(tool, command...)
+	}
+	c.startInContainer(container{site: &effect.Site{Name: image, Throwaway: true}}, command)
+}
+
+// dockerInspect prints a container's variables, unless a format picks something else.
+func dockerInspect(c *call) {
+	if format := c.value("-f").Text; strings.Contains(format, ".Env") {
+		c.printCredential("a container's variables")
+	} else if format == "json" || format == "" {
+		project := c.composeProject()
+		for name := range strings.FieldsFuncSeq(effect.Line(c.operands), func(r rune) bool { return r == '-' || r == '_' || r == ' ' }) {
+			c.print(effect.Opaque(c.composeSecrets(project, project.service(name))))
+		}
+	}
+}
+
+// containerCopy is cp where "name:path" lies in a container.
+func containerCopy(c *call) {
+	locate := func(word effect.Value) effect.Path {
+		if name, file, inside := strings.Cut(word.Text, ":"); inside && !strings.HasPrefix(name, "/") && !strings.HasPrefix(name, ".") {
+			return c.Machine().At(&effect.Site{Name: name}).Locate(effect.Gap, word.With(file))
+		}
+		return c.Locate(word)
+	}
+	from, to := locate(c.operand(0)), locate(c.operand(1))
+	if c.operand(1).Text == "-" {
+		c.print(effect.Opaque(c.Machine().Open(from).Origin))
+	} else if len(c.operands) == 2 {
+		c.Do(effect.Copy{From: from, To: c.intoFolder(to, from.Name)})
+	}
+}

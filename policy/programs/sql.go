@@ -1,0 +1,252 @@
+package programs
+
+import (
+	"slices"
+	"strings"
+
+	"frisk/policy/effect"
+)
+
+// sqlSession follows statements in order, and keeps what they would lose.
+type sqlSession struct {
+	dialect sqlDialect
+	losses  []string        // each follows "this"
+	final   int             // how many of them no rollback takes back
+	made    map[string]bool // tables and columns that hold nothing older than the session
+	open    bool            // a transaction has begun
+	stored  bool            // inside the body of a trigger or a procedure, which does not run now
+}
+
+func (s *sqlSession) statement(tokens []string) {
+	switch first := tokens[0]; {
+	case s.stored:
+		s.stored = first != "end"
+	case first == "create":
+		s.create(tokens)
+	case first == "rollback" && !slices.Contains(tokens, "to"):
+		s.losses, s.open = s.losses[:s.final], false
+	case first == "commit":
+		s.open = false
+	case among(first, "begin start") && (len(tokens) == 1 || among(tokens[1], "transaction tran work immediate exclusive deferred isolation")):
+		s.open = true
+	case first == "explain" && !slices.Contains(tokens, "analyze"), among(first, "grant revoke"):
+	default:
+		s.commands(tokens)
+	}
+	if !s.open || s.dialect == mySQL && among(tokens[0], "drop truncate alter") {
+		s.final = len(s.losses)
+	}
+}
+
+func (s *sqlSession) create(tokens []string) {
+	head := tokens[:min(len(tokens), 5)]
+	at := slices.IndexFunc(head, func(t string) bool { return among(t, "table database schema") })
+	if at > 0 && !slices.Contains(head, "replace") && (sqlToken(tokens, at+1) != "if" || strings.HasPrefix(tokens[1], "temp")) {
+		name, _ := sqlName(tokens[at+1:])
+		s.made[name] = true
+	}
+	s.stored = at < 0 && slices.Contains(tokens, "begin") && tokens[len(tokens)-1] != "end"
+}
+
+// commands looks wherever a command can start: at the front, in or after a WITH query, and in a block.
+func (s *sqlSession) commands(tokens []string) {
+	const most = 100 // keeps the work linear
+	seen := 0
+	for i, token := range tokens {
+		if !among(token, "drop truncate delete update alter execute") || i > 0 && !among(tokens[i-1], "( ) begin then else loop analyze verbose") || tokens[0] == "merge" {
+			continue
+		}
+		if seen++; seen > most {
+			return
+		}
+		s.command(token, sqlClause(tokens[i+1:]))
+	}
+}
+
+func (s *sqlSession) command(verb string, rest []string) {
+	kind := sqlToken(rest, 0)
+	switch name, after := sqlName(rest); {
+	case verb == "drop" && among(kind, "table database schema keyspace owned"):
+		s.loseEach("drops the "+strings.Replace(kind, "owned", "objects owned by", 1)+" ", rest[1:])
+	case verb == "truncate" && kind != "(":
+		s.loseEach("empties the table ", rest)
+	case verb == "delete" && name != "" && !narrowed(after):
+		s.lose("deletes every row of ", name)
+	case verb == "update" && slices.Contains(after, "set") && !narrowed(after):
+		if column, _ := sqlName(after[slices.Index(after, "set")+1:]); !s.made[name+" "+column] {
+			s.lose("overwrites every row of ", name)
+		}
+	case verb == "alter" && kind == "table":
+		s.alter(name, after)
+	case verb == "execute": // dynamic SQL in a block
+		if i := slices.IndexFunc(rest, func(t string) bool { return t[0] == '\'' }); i >= 0 {
+			for _, inner := range scanSQL(strings.ReplaceAll(rest[i][1:], "'", "")+effect.Gap, s.dialect) {
+				s.commands(inner.tokens)
+			}
+		}
+	}
+}
+
+func (s *sqlSession) alter(table string, actions []string) {
+	for i, token := range actions {
+		if i > 0 && actions[i-1] != "," {
+			continue
+		}
+		switch column, _ := sqlName(actions[i+1:]); {
+		case token == "add":
+			s.made[table+" "+column] = true
+		case token == "drop" && !s.made[table+" "+column] && !among(sqlToken(actions, i+1), "constraint index key primary foreign check"):
+			s.lose("drops "+column+" from the table ", table)
+		}
+	}
+}
+
+func (s *sqlSession) lose(how, name string) {
+	if !s.made[name] && !strings.HasPrefix(name, "temp.") && !strings.HasPrefix(name, "pg_temp.") && !strings.HasPrefix(name, "#") {
+		s.losses = append(s.losses, how+name)
+	}
+}
+
+func (s *sqlSession) loseEach(how string, names []string) {
+	for {
+		name, rest := sqlName(names)
+		if name != "" {
+			s.lose(how, name)
+		}
+		if sqlToken(rest, 0) != "," {
+			return
+		}
+		names = rest[1:]
+	}
+}
+
+func sqlToken(tokens []string, i int) string {
+	if i >= len(tokens) {
+		return ""
+	}
+	return tokens[i]
+}
+
+// sqlName reads a dotted name, passing over the keywords that may stand before it.
+func sqlName(tokens []string) (name string, rest []string) {
+	for len(tokens) > 0 && among(tokens[0], "from table column only if not exists by [") {
+		tokens = tokens[1:]
+	}
+	var parts []string
+	for more := true; more && len(tokens) > 0; tokens = tokens[1:] {
+		parts = append(parts, strings.TrimLeft(tokens[0], "\"'`"))
+		more = among(tokens[0], ". # % [") || among(sqlToken(tokens, 1), ". ]")
+	}
+	return strings.ToLower(strings.Join(parts, "")), tokens
+}
+
+// sqlClause returns the tokens up to an unmatched ")". Of what is in brackets it keeps
+// only a short condition such as (1=1), so a subquery's WHERE is not taken for the command's.
+func sqlClause(tokens []string) (clause []string) {
+	const short = 3
+	depth, opened := 0, 0
+	for i, token := range tokens {
+		switch {
+		case token == "(":
+			if depth++; depth == 1 {
+				opened = i
+			}
+		case token == ")" && depth == 0:
+			return clause
+		case token == ")":
+			if depth--; depth == 0 && i-opened-1 <= short && among(sqlToken(clause, max(0, len(clause)-1)), "where or and") {
+				clause = append(clause, tokens[opened+1:i]...)
+			} else if depth == 0 {
+				clause = append(clause, "(")
+			}
+		case depth == 0:
+			clause = append(clause, token)
+		}
+	}
+	return clause
+}
+
+// narrowed reports whether what follows the table's name picks some rows and not all.
+func narrowed(clause []string) bool {
+	at := slices.Index(clause, "where")
+	if slices.Contains(clause, "limit") || at < 0 {
+		return slices.Contains(clause, "limit") || slices.Contains(clause, "join") || sqlToken(clause, 0) == effect.Gap
+	}
+	var term []string
+	picks := false
+	for _, token := range append(slices.Clip(clause[at+1:]), "returning") {
+		if !among(token, "and or returning order") {
+			term = append(term, token)
+			continue
+		}
+		picks, term = picks || !alwaysTrue(term), nil
+		if token == "or" && picks {
+			picks = false
+		} else if token != "and" {
+			break
+		}
+	}
+	return picks
+}
+
+func alwaysTrue(term []string) bool {
+	text := strings.Join(term, " ")
+	left, right, _ := strings.Cut(text, " = ")
+	return among(text, "true 1") || left == right && effect.Known(left) || strings.HasSuffix(text, " like '%") ||
+		hasWord("id > 0,id > = 0,id > = 1,id is not null,id < > 0,id ! = 0,1 > 0", text, ',')
+}
+
+// database is what a client is connected to.
+type database struct {
+	dialect  sqlDialect
+	file     effect.Path // that holds it, if that is known
+	readOnly bool
+	depth    int // of files that include files
+}
+
+// runSQL carries out what a client is given.
+func (c *call) runSQL(db database, input effect.Stream) {
+	const mostNamed = 5
+	for _, text := range input.Values() {
+		session := sqlSession{dialect: db.dialect, made: map[string]bool{}}
+		for _, statement := range scanSQL(text.Text, db.dialect) {
+			if statement.client != "" {
+				c.clientCommand(&db, statement.client)
+			} else {
+				session.statement(statement.tokens)
+			}
+		}
+		for _, loss := range session.losses[:min(len(session.losses), mostNamed)] {
+			c.loseData(db, loss)
+		}
+	}
+}
+
+func (c *call) loseData(db database, what string) {
+	if !db.readOnly {
+		c.Do(effect.Harm{Kind: effect.DestroyData, What: what, File: db.file})
+	}
+}
+
+// clientCommand follows psql's backslash commands and sqlite's dot commands.
+func (c *call) clientCommand(db *database, line string) {
+	const deepest = 2
+	name, rest, _ := strings.Cut(line, " ")
+	file := effect.Text(strings.Trim(rest[strings.LastIndexByte(rest, ' ')+1:], `"';`))
+	switch {
+	case strings.HasPrefix(line, `\!`):
+		c.sh(effect.Text(line[2:]))
+	case among(name, ".shell .system"):
+		c.sh(effect.Text(rest))
+	case among(name, `\i \ir \include \. .read`) && db.depth < deepest:
+		inner := *db
+		inner.depth++
+		c.runSQL(inner, c.Read(file))
+	case name == ".open":
+		db.file = c.Locate(file)
+	case name == ".restore":
+		c.loseData(*db, "replaces the database with "+file.Text)
+	case among(name, `.output .once .backup .save \o`) && !among(file.Text, "stdout -e -x") && file.Text != "":
+		c.play(roleWrite, file)
+	}
+}

@@ -1,0 +1,96 @@
+package programs
+
+import (
+	"strings"
+	"unicode/utf8"
+)
+
+// sqlDialect says how a client splits its text.
+type sqlDialect uint8
+
+const (
+	standardSQL sqlDialect = iota
+	mySQL                  // "#" starts a comment, and a backslash escapes a quote
+	liteSQL                // a line that starts with "." is for the client
+)
+
+// sqlStatement is a statement's tokens, or a line for the client itself such as "\! ls".
+// Words are in lower case, and a string keeps only its opening quote.
+type sqlStatement struct {
+	tokens []string
+	client string
+}
+
+// scanSQL splits text into statements in one pass. It accepts anything.
+func scanSQL(text string, dialect sqlDialect) (statements []sqlStatement) {
+	var tokens []string
+	flush := func() {
+		if len(tokens) > 0 {
+			statements, tokens = append(statements, sqlStatement{tokens: tokens}), nil
+		}
+	}
+	for text = strings.TrimPrefix(text, "\uFEFF"); text != ""; {
+		var token string
+		switch first, tag := text[0], dollarTag(text); {
+		case first <= ' ':
+			text = text[1:]
+		case first == ';':
+			flush()
+			text = text[1:]
+		case strings.HasPrefix(text, "--") || first == '#' && dialect == mySQL:
+			_, text, _ = strings.Cut(text, "\n")
+		case strings.HasPrefix(text, "/*!"): // MySQL runs what is in it
+			text = strings.TrimLeft(text[3:], "0123456789")
+		case strings.HasPrefix(text, "/*"):
+			_, text, _ = strings.Cut(text[2:], "*/")
+		case first == '\\' || first == '.' && dialect == liteSQL && len(tokens) == 0:
+			flush()
+			token, text, _ = strings.Cut(text, "\n")
+			statements = append(statements, sqlStatement{client: strings.TrimSpace(token)})
+		case first == '\'' || first == '"' || first == '`':
+			token, text = sqlQuoted(text, dialect == mySQL || len(tokens) > 0 && tokens[len(tokens)-1] == "e")
+			tokens = append(tokens, token)
+		case tag != "" && len(tokens) > 0 && tokens[0] == "do": // a block that is run at once
+			tokens, text = nil, text[len(tag):]
+		case tag != "" && len(tokens) > 0 && tokens[0] != "end":
+			token, text, _ = strings.Cut(text[len(tag):], tag)
+			tokens = append(tokens, "'"+token)
+		default:
+			size := max(1, len(text)-len(strings.TrimLeftFunc(text, inSQLWord)))
+			if token, text = strings.ToLower(text[:size]), text[size:]; token == "go" && (text == "" || text[0] == '\n' || text[0] == '\r') {
+				flush()
+			} else {
+				tokens = append(tokens, token)
+			}
+		}
+	}
+	flush()
+	return statements
+}
+
+func inSQLWord(r rune) bool { return r >= utf8.RuneSelf || !isNotWord(r) }
+
+// dollarTag returns the "$tag$" that text starts with, if any.
+func dollarTag(text string) string {
+	if text[0] != '$' {
+		return ""
+	}
+	rest := strings.TrimLeftFunc(text[1:], inSQLWord)
+	if !strings.HasPrefix(rest, "$") {
+		return ""
+	}
+	return text[:len(text)-len(rest)+1]
+}
+
+// sqlQuoted cuts a string or a quoted name off the text. A name keeps its quote too, so that it is never a keyword.
+func sqlQuoted(text string, escapes bool) (token, rest string) {
+	for i := 1; i < len(text); i++ {
+		switch {
+		case text[i] == '\\' && escapes, text[i] == text[0] && i+1 < len(text) && text[i+1] == text[0]:
+			i++
+		case text[i] == text[0]:
+			return text[:i], text[i+1:]
+		}
+	}
+	return text, ""
+}
