@@ -1,7 +1,7 @@
-// Command frisk-bench times the hook beside an empty Go program and any peers.
+// Command bench times the hook beside an empty Go program and any peers.
 // It is a tool for frisk's developers, run from the root of a clone:
 //
-//	go run ./cmd/frisk-bench [--peer NAME=COMMAND]... [--commands FILE] [--cli]
+//	go run ./hooks/bench [--peer NAME=COMMAND]... [--commands FILE] [--cli]
 //
 // Each figure is a whole process, from fork to exit. A round starts every program
 // once, in shuffled order, so that a busy moment weighs on all of them alike. It all
@@ -45,7 +45,7 @@ func main() {
 		os.Exit(2)
 	}
 	if err := run(o); err != nil {
-		fmt.Fprintln(os.Stderr, "frisk-bench:", err)
+		fmt.Fprintln(os.Stderr, "bench:", err)
 		os.Exit(2)
 	}
 }
