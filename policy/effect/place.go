@@ -9,7 +9,8 @@ import (
 type Place struct {
 	Start, End int    // bytes of the call's command
 	Script     string // the file that was being followed, if any
-	// Doubtful says that the effect takes this form only if an earlier step fails for no reason that frisk can see.
+	// Doubtful says that the effect takes this form only if an earlier step fails for no reason that frisk can see,
+	// or that it was found in code of which frisk cannot tell what runs.
 	Doubtful bool
 }
 

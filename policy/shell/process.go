@@ -85,6 +85,12 @@ func (p *Process) Exit(success bool) { p.status = decided(success) }
 // MayFail takes back what is known of how the program ends.
 func (p *Process) MayFail() { p.status = undecided }
 
+// Failed reports whether the last program that was started is certain to have failed.
+func (p *Process) Failed() bool { return p.status == decided(false) }
+
+// Spend counts text that the catalog works through against the limits of the evaluation.
+func (p *Process) Spend(bytes int) { p.r.spend(bytes / bytesPerWork) }
+
 // Getenv returns an exported variable. One that nothing is known to set is unset.
 func (p *Process) Getenv(name string) (value effect.Value, set bool) {
 	var values []effect.Value
@@ -168,6 +174,14 @@ func (p *Process) Perhaps(run func()) {
 	outer := p.s
 	p.Scoped(run)
 	p.s, p.status = p.r.join(outer, p.s), undecided
+}
+
+// Doubting runs something whose effects are only what a file's code may do.
+func (p *Process) Doubting(file effect.Path, run func()) {
+	outer := p.r.place
+	p.r.place.Script, p.r.place.Doubtful = file.Name, true
+	p.Perhaps(run)
+	p.r.place = outer
 }
 
 // Exec starts a program and waits for it. Its status becomes that of the process.

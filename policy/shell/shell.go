@@ -146,7 +146,7 @@ func (e *evaluator) record(s *state, done effect.Effect) *state {
 		panic(overLimit(fmt.Sprintf("it has more than %d effects, or changes more than %d files", MaxSteps, machine.MaxChanges)))
 	}
 	place := e.place
-	place.Doubtful = e.reading.inDoubt()
+	place.Doubtful = place.Doubtful || e.reading.inDoubt()
 	e.steps = append(e.steps, machine.Step{Effect: done, Place: place, Machine: s.machine, By: e.process})
 	return s.on(s.machine.After(done))
 }
