@@ -6,6 +6,8 @@ import (
 	"os/user"
 	"path/filepath"
 	"slices"
+
+	"frisk/config/settings"
 )
 
 const projectFile = ".frisk.toml"
@@ -46,6 +48,29 @@ func Load(options Options) *Config {
 	l := &loader{Config: &Config{Env: os.Environ(), Unattended: options.Unattended}, catalog: options.Catalog}
 	l.findDirs(options)
 	l.loadSettings(l.absolute(options.Settings))
+	return l.layers(options)
+}
+
+// LoadForReplay is Load for a run that starts with other settings than those that lie here.
+// read gives them, weakest scope first, and they alone count.
+func LoadForReplay(options Options, read func(Dirs) ([]settings.File, error)) (*Config, error) {
+	l := &loader{Config: &Config{Env: os.Environ()}, catalog: options.Catalog}
+	l.findDirs(options)
+	l.loadSettings("") // for where the host's files are
+	files, err := read(l.Dirs)
+	if err != nil {
+		return nil, err
+	}
+	l.Settings, l.assignments, l.Broken = files, nil, nil
+	l.readAssignments()
+	l.Unattended = slices.ContainsFunc(files, func(file settings.File) bool {
+		return slices.ContainsFunc(file.Hooks(), func(hook settings.Hook) bool { return hook.IsFrisk() && slices.Contains(hook.Argv(), "--unattended") })
+	})
+	return l.layers(options), nil
+}
+
+// layers reads frisk's own config, once the host's settings are known.
+func (l *loader) layers(options Options) *Config {
 	l.Dirs.Log = l.xdgDir(l.getenv("XDG_STATE_HOME"), ".local/state")
 	variables := l.readVariables()
 

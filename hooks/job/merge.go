@@ -61,7 +61,7 @@ func reanchor(file settings.File) {
 		}
 		isPathRule := rule.Tool == string(permissions.Reading) || rule.Tool == string(permissions.Editing)
 		if isPathRule && strings.HasPrefix(pattern, "/") && !strings.HasPrefix(pattern, "//") {
-			literal := strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`).Replace(strings.TrimSuffix(folder, "/"))
+			literal := permissions.Literal(strings.TrimSuffix(folder, "/"))
 			*rule.Value = text("", permissions.Spell(rule.Tool, negation+"/"+literal+pattern))
 		}
 	}

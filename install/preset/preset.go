@@ -158,8 +158,7 @@ func editRules(project string) []string {
 	if err != nil {
 		resolved = project
 	}
-	literal := strings.NewReplacer(`\`, `\\`, `*`, `\*`, `?`, `\?`, `[`, `\[`, `]`, `\]`).Replace
-	return spell("Edit", "/", []string{literal(project), literal(resolved)}, "/**")
+	return spell("Edit", "/", []string{permissions.Literal(project), permissions.Literal(resolved)}, "/**")
 }
 
 // unique joins lists, and keeps the first of equal items.

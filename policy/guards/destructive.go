@@ -114,8 +114,8 @@ func (j *judge) overwrite(e effect.Write) {
 	file := j.m.Real(e.Path, true)
 	switch {
 	case effect.Within(file.Name, "/proc") || effect.Within(file.Name, "/sys"):
-	case slices.ContainsFunc(e.Content.Values(), func(v effect.Value) bool { return strings.TrimSpace(v.Text) == "" }):
-		j.lose(file, "empties")
+	case e.Mode == effect.Replace && slices.ContainsFunc(e.Content.Values(), func(v effect.Value) bool { return strings.TrimSpace(v.Text) == "" }):
+		j.lose(file, "wipes")
 	case e.Mode == effect.Replace && !derivesFrom(e.Content.Origin, file) && !j.editable(file), j.cfg.Protected.Match(file.Name):
 		j.lose(file, "overwrites")
 	}

@@ -182,11 +182,10 @@ func differs(filters []*effect.Filter, text, disguised string, real bool) bool {
 	return text != disguised && text != ""
 }
 
-// disguise changes every letter and digit of a value but the first few, which people print to tell keys apart.
+// disguise changes every letter and digit of a value but a glimpse of its start.
 func disguise(value string) string {
-	const shown = 4
 	out := []byte(value)
-	for i := min(shown, len(out)/3); i < len(out); i++ {
+	for i := min(secret.Glimpse, len(out)/3); i < len(out); i++ {
 		switch c := out[i]; {
 		case c == 'z' || c == 'Z' || c == '9':
 			out[i]--

@@ -71,6 +71,7 @@ type disk struct {
 	copied   bool            // some change is a copy or a move
 	serial   int             // of the newest change
 	read     int
+	kept     int // entries in listings from earlier calls
 	listed   int
 	gitTime  time.Duration
 }

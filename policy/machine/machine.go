@@ -36,9 +36,18 @@ const RemoteHome = "/home/user"
 
 // New returns this machine as it stands. started, which may be nil, tells when the agent's session
 // began, or the zero time; it is called only when a verdict depends on it.
-// What a Machine has read is kept, so use a new one for each call.
+// What a Machine has read is kept, so use a new one for each live call.
 func New(cfg *config.Config, started func() time.Time) Machine {
 	return Machine{disk: &disk{cfg: cfg, started: started}}
+}
+
+// Again returns the machine for one more call in a replay: with fresh limits, and what was learned of git and folders.
+func (m Machine) Again() Machine {
+	if m.kept += m.listed; m.kept > MaxEntries {
+		m.kept, m.listings = 0, nil
+	}
+	m.nodes, m.texts, m.touched, m.copied, m.read, m.listed, m.gitTime = nil, nil, nil, false, 0, 0, 0
+	return m.Before()
 }
 
 // Before returns the machine as it was before the call.

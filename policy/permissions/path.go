@@ -127,6 +127,11 @@ func (rs roots) reach(g glob, path string) string {
 	return ""
 }
 
+// Literal escapes a path for use in a pattern.
+func Literal(path string) string {
+	return strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "]", `\]`).Replace(path)
+}
+
 // glob is a pattern in the manner of .gitignore, which ignores case.
 type glob struct {
 	pattern    string

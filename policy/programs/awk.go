@@ -76,11 +76,21 @@ func (c *call) awkEnvironment(program string) (origin effect.Origin) {
 	return origin
 }
 
-// runAwk carries out `/pattern/ { print $1, "text" }`. Any other program is taken to print all of its input, and more.
+// fieldsUsed reduces a program to one that prints every field whose text the first may print.
+func fieldsUsed(program string) string {
+	code := regexp.MustCompile(`"(?:[^"\\]|\\.)*"|length\([^()]*\)|if *\(\$\w+\)|\$\w+ *(?:[=!]=|\?|!?~)`).ReplaceAllString(program, " x ")
+	wholeLine := regexp.MustCompile(`\$(?:0|[^0-9])|print\s*(?:$|[;}>|])|(?:^|\})[^{]*[^{}\s;][^{}]*$|FS|RS|getline`).MatchString(code)
+	if wholeLine {
+		return `{print "` + effect.Gap + `" $0 "` + effect.Gap + `"}`
+	}
+	return `{print "` + effect.Gap + `" ` + strings.Join(regexp.MustCompile(`\$\d+`).FindAllString(code, -1), ",") + ` "` + effect.Gap + `"}`
+}
+
+// runAwk carries out `/pattern/ { print $1, "text" }`. Any other program is taken to print the fields that it uses, and more.
 func runAwk(program, separator, text string) string {
 	shape := regexp.MustCompile(`^\s*(?:BEGIN\s*\{\s*FS\s*=\s*"(.)";?\s*\}\s*)?([^{]*?)\s*(?:\{\s*print((?:[\s,]|\$\d+|\$NF|NR|"[^"\\]*"|length\([^()]*\))*);?\s*\})?\s*$`).FindStringSubmatch(program)
 	if shape == nil {
-		return effect.Gap + strings.ReplaceAll(text, "\n", effect.Gap+"\n"+effect.Gap)
+		return runAwk(fieldsUsed(program), separator, text)
 	}
 	if shape[1] != "" {
 		separator = shape[1]

@@ -28,6 +28,7 @@ func TestAwk(t *testing.T) {
 	for program, want := range map[string]string{
 		"{print $1}":                   "A\n# note\nB\n",
 		`!/^#/ { print $2, "<" $1 }`:   "1 <A\ntwo words <B\n",
+		`{ printf "%s\n", $1 }`:        "\uFFFFA\uFFFF\n\uFFFF# note\uFFFF\n\uFFFFB\uFFFF\n",
 		"/B/":                          "B=two words\n",
 		"/A/ { print $1, length($2) }": "A " + effect.Gap + "\n",
 	} {

@@ -19,7 +19,7 @@ const (
 
 var gitReaders = []program{
 	{names: "diff log show whatchanged diff-tree diff-index diff-files", flags: gitDiffFlags + gitLogFlags + "-r --root --no-commit-id --output=write", traits: reader, run: gitShow},
-	{names: "status", flags: "-s|--short -b|--branch --porcelain=? -u|--untracked-files=? --ignored=? -z --long --show-stash --ahead-behind", traits: reader},
+	{names: "status", flags: "-s|--short -b|--branch --porcelain=? -u|--untracked-files=? --ignored=? -z --long --show-stash --ahead-behind", traits: reader, run: gitStatus},
 	{names: "rev-list shortlog", flags: gitLogFlags + "-s -e", traits: reader},
 	{names: "rev-parse", flags: "--show-toplevel --abbrev-ref=? --short=? --verify -q|--quiet --git-dir --git-common-dir --absolute-git-dir --is-inside-work-tree --is-bare-repository --is-shallow-repository --show-prefix --show-cdup --symbolic-full-name --git-path= --path-format=", traits: reader, run: gitRevParse},
 	{names: "ls-files", flags: "-o|--others -m|--modified -c|--cached -d|--deleted -i|--ignored -s|--stage -u -v -z --exclude-standard --directory --error-unmatch --full-name --eol", traits: reader, run: gitListFiles},
@@ -93,6 +93,16 @@ func (c *call) printBranch(repo *machine.Repo) {
 		}
 		return effect.Unknown(nil)
 	}))
+}
+
+// gitStatus prints the short format closely enough to cut the names out of it.
+func gitStatus(c *call) {
+	if c.has("-s --porcelain") && !c.has("-z -b") && c.value("--porcelain").Text != "v2" {
+		marked := func(kinds effect.Work, mark string) effect.Stream {
+			return c.uncommitted(kinds).Through(&effect.Filter{Apply: eachLine(func(name string) (string, bool) { return mark + name, true })})
+		}
+		c.print(effect.Concat(marked(effect.Edits, " M "), marked(effect.NewFiles, "?? ")))
+	}
 }
 
 func gitListFiles(c *call) {

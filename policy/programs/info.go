@@ -22,7 +22,10 @@ var infoPrograms = []program{
 	{names: "id uname nproc uptime tty getconf uuidgen groups logname sw_vers", flags: "-a -u -g -n -s -r -m -p -v -o -G --all", traits: reader, run: printsSomething},
 	{names: "hostname", flags: "-s -f -i -I", traits: reader, run: date},
 	{names: "sleep", traits: reader | silent},
-	{names: "which whereis", flags: "-a -s", traits: reader},
+	{names: "which", flags: "-a -s", traits: reader, run: func(c *call) {
+		c.eachAnswer(c.operands, func(name string) string { return effect.Gap + "/" + name })
+		c.MayFail()
+	}},
 	{names: "sha256sum sha1sum sha512sum sha224sum sha384sum md5sum b2sum cksum shasum md5 sum", flags: "-a|--algorithm= -b -t -q --tag", operands: "use", traits: reader, run: printsSomething},
 	{names: "file", flags: "-b|--brief -i|--mime -I -L -h --mime-type --mime-encoding", operands: "use", traits: reader},
 	{names: "cmp", flags: "-s|--silent|--quiet", operands: "use", traits: reader},
@@ -34,7 +37,7 @@ var infoPrograms = []program{
 	{names: "free", flags: "-h -m -g -b -k", traits: reader},
 	{names: "expr", traits: understood},
 	{names: "yes", traits: understood, run: func(c *call) { c.print(effect.Opaque(effect.Join(c.operands, " ").Flow())) }},
-	{names: "lsof ss netstat pidof top htop lsblk lscpu vmstat who w last locale tput clear eza exa lsd lsattr getfacl namei xattr cloc tokei man", traits: understood},
+	{names: "whereis lsof ss netstat pidof top htop lsblk lscpu vmstat who w last locale tput clear eza exa lsd lsattr getfacl namei xattr cloc tokei man", traits: understood},
 	// Editors and viewers that open a window show nothing in the transcript.
 	{names: "code cursor subl open xdg-open vi vim nvim nano emacs"},
 }

@@ -72,7 +72,11 @@ func sed(c *call) {
 		if suffix := c.value("-i").Text; suffix != "" {
 			c.Do(effect.Copy{From: p, To: c.Locate(file.With(file.Text + suffix))})
 		}
-		c.Do(effect.Write{Path: p, Mode: effect.Edit, Content: edit(c.Read(file))})
+		if among(strings.TrimSpace(script.Text), "d 1,$d") {
+			c.Do(effect.Write{Path: p})
+		} else {
+			c.Do(effect.Write{Path: p, Mode: effect.Edit, Content: edit(c.Read(file))})
+		}
 	}
 }
 

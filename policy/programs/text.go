@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"frisk/policy/effect"
+	"frisk/policy/secret"
 	"frisk/policy/shell"
 )
 
@@ -55,7 +56,12 @@ func cat(c *call) {
 // head and tail are no filter on a secret: which lines they pass is an accident of the file.
 func head(c *call) {
 	input := c.input(c.operands)
-	if c.has("-c -v") || len(c.operands) > 1 {
+	switch bytes, err := strconv.Atoi(c.value("-c").Text); {
+	case c.value("-n -c").Text == "0" && !c.unlisted:
+		input = effect.Stream{}
+	case err == nil && bytes > 0 && bytes <= secret.Glimpse && c.value("-c").Text[0] != '+':
+		input = effect.Opaque(nil)
+	case c.has("-c -v") || len(c.operands) > 1:
 		input = effect.Opaque(input.Origin)
 	}
 	c.print(input.Some())

@@ -177,7 +177,7 @@ func (c stoppedCall) pathRule(access permissions.Access, path string) candidate 
 	if below == "." {
 		return candidate{}
 	}
-	below = strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`).Replace(below)
+	below = permissions.Literal(below)
 	found := candidate{rule: permissions.Spell(string(access), prefix+below)}
 	if dir := filepath.Dir(below); dir != "." && permissions.Within(dirs.Project, filepath.Dir(filepath.Dir(path))) {
 		found.wider = permissions.Spell(string(access), prefix+dir+"/**")

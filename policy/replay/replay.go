@@ -38,7 +38,7 @@ type replayer struct {
 	seed  maphash.Seed
 	seen  map[callAt]*judgement
 	order []*judgement
-	queue chan func() // to the goroutines that judge, since a guard may have to wait for git
+	queue chan func(machine.Machine) // to the goroutines that judge, since a guard may have to wait for git
 }
 
 // callAt is a call in a folder.
@@ -89,12 +89,13 @@ func isTracked(path string, cfg *config.Config) bool {
 func (r *replayer) judgeAll(sources []Source) error {
 	var judges sync.WaitGroup
 	defer judges.Wait()
-	r.queue = make(chan func(), 16)
+	r.queue = make(chan func(machine.Machine), 16)
 	defer close(r.queue)
 	for range runtime.GOMAXPROCS(0) {
 		judges.Go(func() {
+			m := machine.New(r.cfg, nil)
 			for judge := range r.queue {
-				judge()
+				judge(m.Again())
 			}
 		})
 	}
@@ -152,7 +153,7 @@ func (r *replayer) add(call recorded) {
 	if j == nil {
 		j = &judgement{call: key.call}
 		r.seen[key], r.order = j, append(r.order, j)
-		r.queue <- func() { j.entry, j.candidates = r.judge(call, r.moveInput(call.input, from), dir) }
+		r.queue <- func(m machine.Machine) { j.entry, j.candidates = r.judge(m, call, r.moveInput(call.input, from), dir) }
 	}
 	j.count++
 	j.refused = j.refused || call.refused
@@ -173,11 +174,11 @@ func (r *replayer) identify(call recorded) uint64 {
 	return id
 }
 
-func (r *replayer) judge(call recorded, input jsondoc.Value, dir string) (*Entry, []candidate) {
+func (r *replayer) judge(m machine.Machine, call recorded, input jsondoc.Value, dir string) (*Entry, []candidate) {
 	session, otherTrust := r.session, r.otherTrust
 	session.Dirs.Cwd, otherTrust.Dirs.Cwd = dir, dir
 	host := session.Predict(call.tool, input)
-	guard := r.guard(call.tool, input, dir)
+	guard := r.guard(m, call.tool, input, dir)
 	entry := newEntry(call, host, guard)
 
 	trustMatters := len(session.Rules) != len(otherTrust.Rules) || len(session.Working) != len(otherTrust.Working)
@@ -192,10 +193,10 @@ func (r *replayer) judge(call recorded, input jsondoc.Value, dir string) (*Entry
 	return entry, stopped.candidates()
 }
 
-func (r *replayer) guard(tool string, input jsondoc.Value, dir string) policy.Decision {
+func (r *replayer) guard(m machine.Machine, tool string, input jsondoc.Value, dir string) policy.Decision {
 	call, err := hooks.NewCall(tool, input, dir)
 	if err != nil {
 		return policy.CannotJudge(err.Error(), r.cfg)
 	}
-	return policy.Judge(call, machine.New(r.cfg, nil), r.cfg)
+	return policy.Judge(call, m, r.cfg)
 }

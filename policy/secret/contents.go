@@ -2,6 +2,9 @@ package secret
 
 import "strings"
 
+// Glimpse is how many characters of a secret may be shown, as people do to tell keys apart.
+const Glimpse = 4
+
 // Reach says how much of a file's text counts as secret.
 type Reach uint8
 

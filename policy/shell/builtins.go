@@ -115,7 +115,7 @@ func prefix(r *reading, argv []effect.Value) flow {
 	case len(rest) == 0:
 		return succeed(r.s)
 	case has(given, 'v') || has(given, 'V'):
-		return inert(r, argv)
+		return either(r.print(r.s, 1, effect.Literal(effect.Text(effect.Gap+"/"+rest[0].Text+"\n"))))
 	case name == "exec":
 		f := r.program(rest)
 		r.exit(f.then(func(s *state) *state { return s.with(func(s *state) { s.trapped = false }) }))

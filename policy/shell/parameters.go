@@ -9,11 +9,9 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"frisk/policy/effect"
+	"frisk/policy/secret"
 	"frisk/policy/wildcard"
 )
-
-// harmlessPrefix is how many characters of a secret may be shown, as people do to tell keys apart.
-const harmlessPrefix = 4
 
 // operand is what a parameter expansion works on: one value, or the items of "$@" or "${a[@]}".
 type operand struct {
@@ -76,7 +74,7 @@ func (r *reading) operand(p *syntax.ParamExp) operand {
 	if p.Excl {
 		if name = r.variable(name).value().Text; !syntax.ValidName(name) && strings.Trim(name, "0123456789") != "" || p.Index != nil {
 			r.evaluatedAgain(name)
-			return operand{items: []effect.Value{anything}, set: undecided}
+			return operand{items: []effect.Value{effect.Unknown(r.s.listing(false).Origin)}, set: undecided} // any variable
 		}
 	}
 	position, err := strconv.Atoi(name)
@@ -204,7 +202,7 @@ func (r *reading) slice(op operand, p *syntax.ParamExp) []effect.Value {
 	}
 	whole := effect.Join(op.items, "")
 	if !known || !counted || whole.Loose || !op.list && !whole.Known() {
-		if !op.list && known && counted && (from == 0 && count >= 0 && count <= harmlessPrefix || from < 0 && from >= -harmlessPrefix) {
+		if !op.list && known && counted && (from == 0 && count >= 0 && count <= secret.Glimpse || from < 0 && from >= -secret.Glimpse) {
 			whole.Origin = nil
 		}
 		return []effect.Value{{Text: effect.Gap, Origin: whole.Origin, Loose: op.list}}
