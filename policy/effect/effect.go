@@ -76,6 +76,12 @@ type Link struct {
 // MakeDir makes a folder.
 type MakeDir struct{ Path Path }
 
+// Unpack puts files whose names are not known into a folder.
+type Unpack struct {
+	Dir    Path
+	Origin Origin
+}
+
 // Delete removes a file, or a folder with all that is in it.
 type Delete struct {
 	Path      Path
@@ -145,6 +151,7 @@ func (e Hand) String() string     { return "give " + e.Origin.String() + " to " 
 func (e Execute) String() string  { return "run code from " + e.Origin.String() }
 func (e Link) String() string     { return "link " + e.Path.String() + " to " + Display(e.Target) }
 func (e MakeDir) String() string  { return "make the folder " + e.Path.String() }
+func (e Unpack) String() string   { return "unpack " + e.Origin.String() + " into " + e.Dir.String() }
 func (e Permit) String() string   { return "change permissions of " + e.Path.String() }
 func (e Harm) String() string     { return Display(e.What) }
 func (e Unjudged) String() string { return "cannot judge: " + e.Why }

@@ -43,6 +43,8 @@ func (m Machine) After(e effect.Effect) Machine {
 		}
 	case effect.Link:
 		return m.with(m.Real(e.Path, false), e)
+	case effect.Unpack:
+		return m.with(m.Real(e.Dir, true), e)
 	case effect.Delete:
 		// A vast sweep is not tracked to its end: to think a file still there errs on the safe side.
 		if !e.Guess && effect.Known(e.Path.Name) && m.Changes() < MaxChanges/2 && (e.Recursive || m.Lstat(e.Path).Kind != Folder) {
@@ -206,6 +208,10 @@ func (m Machine) changed(n node, name string, c *change) node {
 	case effect.MakeDir:
 		if name == c.path {
 			return node{Info: Info{Kind: Folder}}
+		}
+	case effect.Unpack:
+		if n.Kind == Absent { // if it is there after all, it came out of the archive
+			n.content = new(effect.Opaque(e.Origin))
 		}
 	}
 	return n
