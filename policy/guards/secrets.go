@@ -94,7 +94,7 @@ func (j *judge) exposed(origin effect.Origin) (names []string) {
 		case source.Kind == effect.Tree:
 			names = append(names, j.treeExposed(source)...)
 		case source.Kind == effect.Credential:
-			if passes(source.Filters, standIn[len("SECRET_TOKEN="):], secret.Bare, false) {
+			if (source.Key == "" || secret.Name(source.Key)) && passes(source.Filters, standIn[len("SECRET_TOKEN="):], secret.Bare, false) {
 				names = append(names, source.Name)
 			}
 		case source.Kind == effect.Variable || source.Kind == effect.Environment:
