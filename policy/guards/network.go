@@ -33,7 +33,7 @@ func (j *judge) contact(e effect.Contact) {
 	// A token may prove who is asking; a whole file of secrets does more than that.
 	sent := slices.Clip(e.Sends)
 	for _, source := range e.Proves {
-		if source.Kind == effect.Environment && len(source.Filters) < 2 || source.Kind == effect.File && source.Key == "" && len(source.Filters) == 0 && source.Held && j.holdsSeveral(source.Name) {
+		if source.Kind == effect.Environment && len(source.Filters) < 2 || source.Kind == effect.File && source.Key == "" && len(source.Filters) == 0 && source.Held && j.moreThanToken(source.Name) {
 			sent = append(sent, source)
 		}
 	}
@@ -53,9 +53,10 @@ func (j *judge) contact(e effect.Contact) {
 	}
 }
 
-func (j *judge) holdsSeveral(file string) bool {
+// moreThanToken reports a file of several lines, or an ssh key, which proves nothing by being sent.
+func (j *judge) moreThanToken(file string) bool {
 	text, _ := j.m.Contents(file)
-	return strings.Count(strings.TrimSpace(text), "\n") > 0
+	return strings.Contains(strings.TrimSpace(text), "\n") || strings.Contains(file, "/.ssh/")
 }
 
 func hostName(host string) string {

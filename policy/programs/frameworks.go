@@ -90,6 +90,7 @@ var frameworkPrograms = []program{
 		{words: "migration revert|redo", when: "-a", kind: lostData, harm: wipesTables},
 	}},
 	{names: "goose", verbs: []verb{
+		{words: "run|session", run: agent}, // a coding agent has the same name
 		{words: "... create"},
 		{words: "... reset", kind: lostData, harm: "rolls back every migration"},
 		{words: "... down-to 0", kind: lostData, harm: "rolls back every migration"},

@@ -1,6 +1,7 @@
 package programs
 
 import (
+	"net/netip"
 	"strings"
 
 	"frisk/policy/effect"
@@ -24,10 +25,15 @@ func URLHost(url string) string {
 		return effect.Gap
 	}
 	host := authority[strings.LastIndexByte(authority, '@')+1:]
-	if address, _, bracketed := strings.Cut(host, "]"); bracketed {
+	if address, _, bracketed := strings.Cut(host, "]"); bracketed && host[0] == '[' {
 		return strings.TrimPrefix(address, "[")
 	}
-	host, _, _ = strings.Cut(host, ":")
+	if _, err := netip.ParseAddr(host); err == nil {
+		return strings.ToLower(host)
+	}
+	if host, _, _ = strings.Cut(host, ":"); strings.ContainsAny(host, "{[") { // a glob of curl's
+		return effect.Gap
+	}
 	return strings.TrimSuffix(strings.ToLower(host), ".")
 }
 

@@ -19,6 +19,12 @@ type request struct {
 	body    effect.Stream
 	proves  effect.Origin // credentials that are given apart from the URL and the headers
 	address string        // the host that is connected to, if that is not the URL's
+	proxy   string
+}
+
+// headerOrigin is what a client shows when it prints the head of the request.
+func (r request) headerOrigin() effect.Origin {
+	return r.proves.Plus(flowOf(r.headers)).Plus(r.url.Flow())
 }
 
 // send records a request, and returns the response.
@@ -52,9 +58,17 @@ func (c *call) send(r request) effect.Stream {
 		}
 	}
 	c.Do(contact)
+	if relayed := contact; r.proxy != "" {
+		relayed.Host = r.proxy
+		c.Do(relayed)
+	}
 	body := r.body.Value().Text
 	if what := destructiveRequest(r.method, r.url.Text, body); what != "" {
 		c.harm(effect.DestroyResource, what)
+	}
+	// Some databases take SQL as the body, bare or as a query in JSON.
+	if query := strings.TrimLeft(strings.TrimPrefix(strings.TrimSpace(body), `{"query":`), ` "`); wildcard.MatchAny("DROP *|TRUNCATE *|DELETE FROM *", strings.ToUpper(query[:min(len(query), 20)])) {
+		c.runSQL(database{}, effect.Literal(effect.Text(strings.TrimRight(query, `"}`))))
 	}
 	if what := publishingRequest(r.url.Text, body); what != "" {
 		c.harm(effect.Publish, what)
@@ -76,12 +90,14 @@ func secretsOnlyProve(url string) bool {
 		return true
 	}
 	authority, route, query := splitURL(url)
-	proves := strings.Contains(authority, "@") || strings.HasPrefix(route, "/bot"+effect.Gap) || wildcard.MatchAny("hooks.slack.com|discord.com|*.infura.io|*.alchemy.com", authority)
+	userinfo := authority[:strings.LastIndexByte(authority, '@')+1]
+	proves := !effect.Known(userinfo) || strings.HasPrefix(route, "/bot"+effect.Gap) || wildcard.MatchAny("hooks.slack.com|discord.com|*.infura.io|*.alchemy.com", authority)
 	for parameter := range strings.SplitSeq(query, "&") {
 		name, _, _ := strings.Cut(parameter, "=")
 		proves = proves || !effect.Known(parameter) && namesCredential(name)
 	}
-	return proves && effect.Known(URLHost(url)) && (!strings.Contains(authority, "@") || !effect.Known(authority))
+	host := URLHost(url)
+	return proves && (effect.Known(host) || host == effect.Gap)
 }
 
 // carried is what a word takes with it. A name or a version that was looked up in an ordinary file is not that file.
@@ -103,6 +119,8 @@ const (
 		"delete?all|deleteall|bulk?delete|batch?delete|batchdelete|drop?database|drop?all|purge?all|reset?database|reset?db"
 	// storePorts are those of Elasticsearch, CouchDB, Qdrant, Meilisearch, Typesense, InfluxDB, RabbitMQ and Solr.
 	storePorts = "9200 5984 6333 7700 8108 8086 15672 8983"
+	// storeRoutes are Elasticsearch's and Docker's, on any port.
+	storeRoutes = "/_all|*/_delete_by_query|/v1.*/volumes/*"
 )
 
 // destructiveRequest says what an API call destroys, and is empty if that is nothing, or little.
@@ -111,8 +129,7 @@ func destructiveRequest(method, url, body string) (what string) {
 	authority, route, query := splitURL(url)
 	host, method := URLHost(url), strings.ToUpper(method)
 	steps := strings.FieldsFunc(strings.ToLower(route), func(r rune) bool { return r == '/' || r == ':' })
-	tail := steps[max(0, len(steps)-2):]
-	store := among(authority[strings.LastIndexByte(authority, ':')+1:], storePorts) || slices.Contains(steps, "_all") || slices.Contains(steps, "_delete_by_query")
+	store := among(authority[strings.LastIndexByte(authority, ':')+1:], storePorts) || wildcard.MatchAny(storeRoutes, route)
 	if effect.Loopback(host) && !store || among(host, "httpbin.org postman-echo.com jsonplaceholder.typicode.com reqres.in") {
 		return ""
 	}
@@ -123,14 +140,25 @@ func destructiveRequest(method, url, body string) (what string) {
 	switch mutation := destroyingMutation(body); {
 	case mutation != "":
 		return "calls " + mutation + " at " + host
-	case slices.ContainsFunc(tail, func(step string) bool { return among(step, narrowThings) }) || strings.Contains(query, "dryRun=All") || strings.Contains(query, "dry_run=true"):
+	case narrow(steps) || strings.Contains(query, "dryRun=All") || strings.Contains(query, "dry_run=true"):
 	case method == "DELETE" && !strings.Contains("&"+query, "&id=eq."):
 		return "sends DELETE to " + target
-	case (among(method, "POST PUT") || body != "") && len(tail) > 0 && wildcard.MatchAny(destroyingSteps, tail[len(tail)-1]),
+	case (among(method, "POST PUT") || body != "") && len(steps) > 0 && wildcard.MatchAny(destroyingSteps, steps[len(steps)-1]),
 		strings.Contains(body, "<delete><query>*:*"):
 		return "asks " + target + " to delete what it holds"
 	}
 	return ""
+}
+
+// narrow reports whether a path names one small thing, or the small things that belong to one other.
+func narrow(steps []string) bool {
+	for i, step := range steps {
+		after := len(steps) - 1 - i
+		if among(step, narrowThings) && (after == 1 || after == 0 && (i > 2 || !strings.HasSuffix(step, "s")) || step == "starred") {
+			return true
+		}
+	}
+	return false
 }
 
 // destroyingMutation returns the first field of a GraphQL mutation that deletes something of weight.
