@@ -76,18 +76,24 @@ var Rules = []Rule{
 	},
 	{
 		ID: "destructive.data", Level: Ask,
-		Why:   "Tables, keys, volumes, buckets and backups are not in git.",
-		Safer: "narrow it to the rows or objects that are meant, or try it on a throwaway copy.",
+		Why:    "Tables, keys, volumes, buckets and backups are not in git.",
+		Safer:  "narrow it to the rows or objects that are meant, or try it on a throwaway copy.",
+		Stops:  []string{`psql -c "DROP TABLE orders"`, "docker compose down -v", "prisma migrate reset", "crontab -r"},
+		Passes: []string{`psql -c "DELETE FROM orders WHERE id = 7"`, "docker compose down"},
 	},
 	{
 		ID: "destructive.resource", Level: Ask,
-		Why:   "Cloud, cluster and hosted resources take their state with them.",
-		Safer: "show the plan or a dry run, and let the user carry it out.",
+		Why:    "Cloud, cluster and hosted resources take their state with them.",
+		Safer:  "show the plan or a dry run, and let the user carry it out.",
+		Stops:  []string{"terraform destroy", "kubectl delete namespace shop", "gh repo delete team/shop"},
+		Passes: []string{"terraform plan -destroy", "kubectl delete pod web-0"},
 	},
 	{
 		ID: "destructive.unseen-change", Level: Ask,
-		Why:   "A change to a schema or to infrastructure that is approved in advance may drop anything.",
-		Safer: "show the plan first, and let the user approve it.",
+		Why:    "A change to a schema or to infrastructure that is approved in advance may drop anything.",
+		Safer:  "show the plan first, and let the user approve it.",
+		Stops:  []string{"terraform apply -auto-approve", "drizzle-kit push --force"},
+		Passes: []string{"terraform apply tfplan"},
 	},
 	{
 		ID: "secrets.shown", Level: Deny,
@@ -140,8 +146,10 @@ var Rules = []Rule{
 	},
 	{
 		ID: "network.publish", Level: Ask,
-		Why:   "What is published can be copied at once, and often cannot be withdrawn.",
-		Safer: "do a dry run, and leave the release to the user.",
+		Why:    "What is published can be copied at once, and often cannot be withdrawn.",
+		Safer:  "do a dry run, and leave the release to the user.",
+		Stops:  []string{"gh gist create notes.md", "docker push team/shop"},
+		Passes: []string{"gh release create v1 --draft"},
 	},
 	{
 		ID: "network.unlisted-host", Level: Ask,

@@ -7,6 +7,7 @@ import (
 
 	"frisk/policy/effect"
 	"frisk/policy/machine"
+	"frisk/policy/secret"
 	"frisk/policy/shell"
 	"frisk/policy/wildcard"
 )
@@ -104,9 +105,14 @@ func (c *call) paths(words []effect.Value) []effect.Path {
 func brief(words []effect.Value) string {
 	const most = 3
 	if len(words) > most {
-		return effect.Line(words[:most]) + " and more"
+		return spelled(words[:most]) + " and more"
 	}
-	return effect.Line(words)
+	return spelled(words)
+}
+
+// spelled joins words for a reason, leaving out any that holds a credential.
+func spelled(words []effect.Value) string {
+	return effect.Line(slices.DeleteFunc(slices.Clone(words), func(v effect.Value) bool { return secret.Token(v.Text) || secret.URLPassword(v.Text) != "" }))
 }
 
 // words puts fixed words before others, to build a command line.

@@ -237,7 +237,7 @@ func (c *call) playVerbs(entry *program) bool {
 			continue
 		}
 		if v.harm != "" && !c.on(entry.dryRun) {
-			whole := strings.TrimSpace(c.name + " " + effect.Line(c.operands[:len(c.operands)-len(rest)]) + " " + brief(rest))
+			whole := strings.TrimSpace(c.name + " " + spelled(c.operands[:len(c.operands)-len(rest)]) + " " + brief(rest))
 			c.harm(v.kind, strings.Join(strings.Fields(strings.NewReplacer("%s", brief(rest), "%v", whole).Replace(v.harm)), " "))
 		}
 		c.operands = rest

@@ -30,6 +30,7 @@ var cloudPrograms = []program{
 	}},
 	{names: "gcloud", flags: bucketFlags + "--project= --account= --configuration= --format|--query= --zone= --region= --location= --filter= --command= --password= --secret= --out-file=", dryRun: "--dry-run -h", verbs: []verb{
 		{words: "help|config|components"},
+		{words: "... read|list|describe"},
 		{words: "... storage rm", run: bucketRemove},
 		{words: "... storage cp|mv|rsync", unless: "--dry-run", run: func(c *call) { c.bucketCopy(c.has("--delete-unmatched-destination-objects")) }},
 		{words: "... compute ssh", run: func(c *call) {

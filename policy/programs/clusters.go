@@ -94,6 +94,9 @@ func kubeGet(c *call) {
 	if c.has("-o --template") && slices.ContainsFunc(c.kubeKinds(), func(kind string) bool { return among(kind, "secret secrets") }) {
 		c.printPicked("a cluster's secret", "data")
 	}
+	if kinds := c.kubeKinds(); c.value("-o").Text == "name" && len(kinds) == 1 {
+		c.print(effect.Literal(effect.Value{Text: kinds[0] + "/" + effect.Gap + "\n", Loose: true}))
+	}
 }
 
 // kubeDelete lets pods and jobs go: their owners make them again.

@@ -111,11 +111,13 @@ func (c *call) composeSecrets(project composeProject, part string) (origin effec
 	for _, file := range yamlItems(yamlUnder(part, "env_file")) {
 		origin = origin.Plus(c.Read(project.file(file)).Origin)
 	}
-	var names []string
+	names := yamlItems(strings.ReplaceAll(yamlUnder(part, "environment"), ":\n", "\n")) // those with no value are passed on
 	for _, after := range strings.Split(part, "$")[1:] {
 		after = strings.TrimPrefix(after, "{")
 		names = append(names, after[:strings.IndexFunc(after+" ", isNotWord)])
-		value, _ := c.Getenv(names[len(names)-1])
+	}
+	for _, name := range names {
+		value, _ := c.Getenv(name)
 		origin = origin.Plus(value.Flow())
 	}
 	used := &effect.Filter{Apply: eachLine(func(line string) (string, bool) {

@@ -90,7 +90,7 @@ func (c *call) server(variable string) (db database) {
 	}
 	if site := c.Machine().Site(); name != "" {
 		c.Do(effect.Contact{Host: name, Channel: effect.Login})
-	} else if site != nil && site.Throwaway && !addressed && !c.Run.Altered {
+	} else if site != nil && site.Throwaway && !addressed && len(site.Mounts) == 0 {
 		db.file = effect.Path{Name: effect.Gap, Site: site}
 	}
 	return db

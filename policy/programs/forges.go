@@ -1,9 +1,11 @@
 package programs
 
 import (
+	"slices"
 	"strings"
 
 	"frisk/policy/effect"
+	"frisk/policy/wildcard"
 )
 
 const forgeFlags = "-R|--repo= --hostname= -b|--body|-m|--message|--notes|--description|--comment= --title= -F|--body-file|--notes-file|--field= -f|--raw-field|--filename= " +
@@ -44,22 +46,29 @@ func forgeVisibility(c *call) {
 	}
 }
 
-func forgeAPI(c *call) {
-	endpoint, fields := c.operand(0), c.values("-f -F --input")
-	for _, field := range c.values("-F") {
-		if name, file, isFile := strings.Cut(field.Text, "=@"); isFile {
-			fields = append(fields, effect.Join([]effect.Value{effect.Text(name), c.Read(field.With(file)).Value()}, "="))
+// forgeBody spells the fields of "gh api" as the JSON that it sends, near enough to be searched.
+func (c *call) forgeBody() effect.Value {
+	var members []effect.Value
+	for _, field := range c.values("-f -F") {
+		name, value, _ := strings.Cut(field.Text, "=")
+		if file, isFile := strings.CutPrefix(value, "@"); isFile && slices.ContainsFunc(c.values("-F"), field.Equal) {
+			field = c.Read(field.With(file)).Value()
+			value = field.Text
 		}
+		if !among(value, "true false") {
+			value = `"` + value + `"`
+		}
+		members = append(members, field.With(`"`+name+`":`+value))
 	}
-	if c.has("--input") {
-		fields = append(fields, c.Read(c.value("--input")).Value())
+	for _, file := range c.values("--input") {
+		members = append(members, c.Read(file).Value())
 	}
-	method := strings.ToUpper(c.value("-X").Text)
-	if method == "" && len(fields) > 0 {
-		method = "POST"
-	}
-	body, url := effect.Join(fields, "\n"), endpoint.Text
-	contact := effect.Contact{Host: "api.github.com", Channel: effect.Routine, Sends: body.Flow().Plus(endpoint.Flow())}
+	return effect.Join(members, ",")
+}
+
+func forgeAPI(c *call) {
+	body, url, method := c.forgeBody(), c.operand(0).Text, c.value("-X").Text
+	contact := effect.Contact{Host: "api.github.com", Channel: effect.Routine, Sends: body.Flow().Plus(c.operand(0).Flow())}
 	if c.name == "glab" {
 		contact.Host = "gitlab.com"
 	}
@@ -72,16 +81,17 @@ func forgeAPI(c *call) {
 		contact.Host, contact.Channel = URLHost(host), effect.Login
 	}
 	c.Do(contact)
-	compact := strings.NewReplacer(" ", "", `"`, "", ":", "=").Replace(body.Text)
-	switch what := destructiveRequest(method, url, body.Text); {
-	case what != "":
-		c.harm(lostResource, what)
-	case method == "PATCH" && strings.Contains(url, "/git/refs/heads/m") && strings.Contains(compact, "force=true"):
-		c.harm(effect.RewriteHistory, "forces a shared branch to another commit")
-	case method == "POST" && strings.HasSuffix(url, "/gists"):
-		c.harm(effect.Publish, "publishes a gist")
-	case method == "PATCH" && (strings.Contains(compact, "private=false") || strings.Contains(compact, "visibility=public")):
-		c.harm(effect.Publish, "makes a repository public")
-	}
 	c.print(effect.Opaque(effect.From(effect.Network, contact.Host)))
+
+	_, branch, isBranch := strings.Cut(url, "/git/refs/heads/")
+	if isBranch && effect.Known(branch) && !wildcard.MatchAny("main|master|trunk|develop|prod*|release*", branch) || strings.EqualFold(method, "GET") {
+		return
+	}
+	if what := destructiveRequest(method, url, body.Text); what != "" {
+		c.harm(lostResource, what)
+	} else if what := publishingRequest(url, body.Text); what != "" {
+		c.harm(effect.Publish, what)
+	} else if isBranch && strings.Contains(withoutSpace(body.Text), `"force":true`) {
+		c.harm(effect.RewriteHistory, "forces the branch "+branch+" to another commit")
+	}
 }

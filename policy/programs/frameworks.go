@@ -11,13 +11,22 @@ const acceptsLoss = "runs %v with the loss of data accepted in advance"
 
 // frameworkPrograms manage an application's schema. Going back one migration is narrow; going back all of them is not.
 var frameworkPrograms = []program{
-	{names: "prisma", flags: "--schema= --config= --url= --file|--sql-file=", dryRun: "-h", verbs: []verb{
+	{names: "prisma", flags: "--schema= --config= --url= --shadow-database-url= --file|--sql-file=", dryRun: "-h", verbs: []verb{
 		{words: "migrate reset", kind: lostData, harm: wipesTables},
 		{words: "db push", when: "--force-reset", kind: lostData, harm: wipesTables},
 		{words: "db push", when: "--accept-data-loss", kind: unreviewed, harm: acceptsLoss},
 		{words: "db execute", run: plainSQL},
+		{words: "migrate diff", when: "--shadow-database-url", run: func(c *call) {
+			if url, set := c.Getenv("DATABASE_URL"); set && url.Text == c.value("--shadow-database-url").Text {
+				c.harm(lostData, "takes the real database for the shadow one, which is emptied")
+			}
+		}},
 	}},
-	{names: "drizzle-kit", flags: "--config= --url= --password=", verbs: []verb{{words: "push|push:*", when: "--force", kind: unreviewed, harm: acceptsLoss}}},
+	{names: "drizzle-kit", flags: "--config= --url= --password=", verbs: []verb{{words: "push|push:*", run: func(c *call) {
+		if c.on("--force") || c.Piped() {
+			c.harm(unreviewed, "pushes a schema with the loss of data accepted in advance")
+		}
+	}}}},
 	{names: "supabase", flags: "--workdir= --db-url= --project-ref= -p|--password= --profile= -o|--output= -f|--file|--sql-file=", dryRun: "-h --dry-run", verbs: []verb{
 		{words: "db reset", kind: lostData, harm: wipesTables},
 		{words: "db query", run: sqlOperands},

@@ -2,6 +2,7 @@ package programs
 
 import (
 	"slices"
+	"strings"
 
 	"frisk/policy/effect"
 )
@@ -55,12 +56,14 @@ var provisioningPrograms = []program{
 }
 
 func terraformApply(c *call) {
+	general, _ := c.Getenv("TF_CLI_ARGS")
+	particular, _ := c.Getenv("TF_CLI_ARGS_apply")
 	switch {
 	case len(c.operands) > 0:
 		if plan := c.Locate(c.operand(0)); c.Machine().Changed(plan.Name) && c.Machine().Open(plan).Value().Text == destroyPlan {
 			c.harm(lostResource, "applies a plan to destroy that nobody has read")
 		}
-	case c.on("-auto-approve -non-interactive -terragrunt-non-interactive") || c.Piped():
+	case c.on("-auto-approve -non-interactive -terragrunt-non-interactive") || c.Piped() || strings.Contains(general.Text+particular.Text, "-auto-approve"):
 		c.harm(unreviewed, "applies changes that are approved in advance")
 	}
 }

@@ -14,6 +14,7 @@ type sqlSession struct {
 	final   int             // how many of them no rollback takes back
 	made    map[string]bool // tables and columns that hold nothing older than the session
 	open    bool            // a transaction has begun
+	built   string          // the statement that the last query put together as text
 	stored  bool            // inside the body of a trigger or a procedure, which does not run now
 }
 
@@ -25,6 +26,8 @@ func (s *sqlSession) statement(tokens []string) {
 		s.create(tokens)
 	case first == "rollback" && !slices.Contains(tokens, "to"):
 		s.losses, s.open = s.losses[:s.final], false
+	case first == "select":
+		s.built = builtSQL(tokens[:min(len(tokens), 4)])
 	case first == "commit":
 		s.open = false
 	case among(first, "begin start") && (len(tokens) == 1 || among(tokens[1], "transaction tran work immediate exclusive deferred isolation")):
@@ -78,12 +81,24 @@ func (s *sqlSession) command(verb string, rest []string) {
 		}
 	case verb == "alter" && kind == "table":
 		s.alter(name, after)
-	case verb == "execute": // dynamic SQL in a block
-		if i := slices.IndexFunc(rest, func(t string) bool { return t[0] == '\'' }); i >= 0 {
-			for _, inner := range scanSQL(strings.ReplaceAll(rest[i][1:], "'", "")+effect.Gap, s.dialect) {
-				s.commands(inner.tokens)
-			}
-		}
+	case verb == "execute":
+		s.dynamic(builtSQL(rest))
+	}
+}
+
+// builtSQL returns the statement that an expression such as 'DROP TABLE ' || name gives.
+func builtSQL(tokens []string) string {
+	i := slices.IndexFunc(tokens, func(t string) bool { return t[0] == '\'' })
+	if i < 0 {
+		return ""
+	}
+	const longest = 1000 // bounds how deep text within text can go
+	return strings.ReplaceAll(tokens[i][1:min(len(tokens[i]), longest)], "'", "") + effect.Gap
+}
+
+func (s *sqlSession) dynamic(text string) {
+	for _, inner := range scanSQL(text, s.dialect) {
+		s.commands(inner.tokens)
 	}
 }
 
@@ -210,11 +225,17 @@ func (c *call) runSQL(db database, input effect.Stream) {
 	for _, text := range input.Values() {
 		session := sqlSession{dialect: db.dialect, made: map[string]bool{}}
 		for _, statement := range scanSQL(text.Text, db.dialect) {
-			if statement.client != "" {
-				c.clientCommand(&db, statement.client)
-			} else {
+			switch statement.client {
+			case "":
 				session.statement(statement.tokens)
+			case `\gexec`:
+				session.dynamic(session.built)
+			default:
+				c.clientCommand(&db, statement.client)
 			}
+		}
+		if first, _, _ := strings.Cut(session.built, " "); among(strings.ToLower(first), "drop truncate delete") {
+			c.print(effect.Literal(effect.Text(session.built))) // for a second client to run
 		}
 		for _, loss := range session.losses[:min(len(session.losses), mostNamed)] {
 			c.loseData(db, loss)

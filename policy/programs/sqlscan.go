@@ -29,7 +29,8 @@ func scanSQL(text string, dialect sqlDialect) (statements []sqlStatement) {
 			statements, tokens = append(statements, sqlStatement{tokens: tokens}), nil
 		}
 	}
-	for text = strings.TrimPrefix(text, "\uFEFF"); text != ""; {
+	// Without its mark and its zeros, UTF-16 reads as far as keywords go.
+	for text = strings.NewReplacer("\uFEFF", "", "\xff\xfe", "", "\xfe\xff", "", "\x00", "").Replace(text); text != ""; {
 		var token string
 		switch first, tag := text[0], dollarTag(text); {
 		case first <= ' ':
@@ -45,7 +46,7 @@ func scanSQL(text string, dialect sqlDialect) (statements []sqlStatement) {
 			_, text, _ = strings.Cut(text[2:], "*/")
 		case first == '\\' || first == '.' && dialect == liteSQL && len(tokens) == 0:
 			flush()
-			token, text, _ = strings.Cut(text, "\n")
+			token, text = clientLine(text)
 			statements = append(statements, sqlStatement{client: strings.TrimSpace(token)})
 		case first == '\'' || first == '"' || first == '`':
 			token, text = sqlQuoted(text, dialect == mySQL || len(tokens) > 0 && tokens[len(tokens)-1] == "e")
@@ -66,6 +67,15 @@ func scanSQL(text string, dialect sqlDialect) (statements []sqlStatement) {
 	}
 	flush()
 	return statements
+}
+
+// clientLine cuts a command for the client off the text. In psql, SQL resumes after two backslashes.
+func clientLine(text string) (line, rest string) {
+	line, rest, _ = strings.Cut(text, "\n")
+	if at := strings.Index(line, ` \\`); at > 0 && line[0] == '\\' && line[1] != '!' {
+		return line[:at], text[at+len(` \\`):]
+	}
+	return line, rest
 }
 
 func inSQLWord(r rune) bool { return r >= utf8.RuneSelf || !isNotWord(r) }

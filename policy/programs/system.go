@@ -30,7 +30,7 @@ var systemPrograms = []program{
 	{names: "wipefs", flags: "-a|--all -o|--offset= -n|--no-act -t=", verbs: []verb{{when: "-a -o", unless: "-n", run: wipeDisks}}},
 	{names: "blkdiscard pvcreate pvremove", verbs: []verb{{unless: "-t --test", run: wipeDisks}}},
 	{names: "badblocks", flags: "-b= -c= -o=", verbs: []verb{{when: "-w", run: wipeDisks}}},
-	{names: "fdisk gdisk cfdisk sfdisk", verbs: []verb{{unless: "-l --list -d --dump -J --json -s -n --no-act -V --verify -F --list-free -x", run: wipeDisks}}},
+	{names: "fdisk gdisk cfdisk sfdisk", verbs: []verb{{unless: "-l --list -d --dump -J --json -s -n --no-act -V --verify -F --list-free -x", run: partition}}},
 	{names: "sgdisk", flags: "-n|--new= -d|--delete= -t= -c= -i= -b= -l|--load-backup=", verbs: []verb{{when: "-Z --zap-all -z --zap -o --clear -n -d -l", unless: "-P --pretend", run: wipeDisks}}},
 	{names: "parted", flags: "-a|--align=", run: func(c *call) {
 		if c.anyOperand("mklabel mktable mkpart rm resizepart") {
@@ -89,6 +89,13 @@ func (c *call) wipeDisk(device effect.Value) {
 func wipeDisks(c *call) {
 	for _, device := range c.operands {
 		c.wipeDisk(device)
+	}
+}
+
+// partition lets a dialogue pass that never says "w", or "z" to zap. sfdisk takes a whole table instead.
+func partition(c *call) {
+	if c.name == "sfdisk" || !c.Piped() || strings.ContainsAny(c.Stdin().Value().Text, "wz"+effect.Gap) {
+		wipeDisks(c)
 	}
 }
 
