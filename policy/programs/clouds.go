@@ -150,7 +150,7 @@ func (c *call) bucketCopy(mirror bool) {
 		bucket, key, _ := strings.Cut(strings.TrimPrefix(source.Text[strings.Index(source.Text, ":")+1:], "//"), "/")
 		object := effect.Path{Name: "/" + key, Site: &effect.Site{Name: bucket}}
 		switch remote := strings.Contains(source.Text, "://"); {
-		case !remote && upload && !(c.has("--exclude") && c.Machine().Stat(c.Locate(source)).Kind == machine.Folder):
+		case !remote && upload && (!c.has("--exclude") || c.Machine().Stat(c.Locate(source)).Kind != machine.Folder):
 			c.sendToService(c.contents(source))
 		case remote && target.Text == "-":
 			c.print(effect.Opaque(c.Machine().Open(object).Origin))

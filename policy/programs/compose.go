@@ -54,7 +54,7 @@ func (c *call) composeProject() composeProject {
 	}
 	for _, file := range files {
 		if p := c.Locate(file); c.Machine().Stat(p).Exists() {
-			project.text += strings.TrimPrefix(c.Machine().Open(p).Value().Text, "\uFEFF") + "\n"
+			project.text += strings.NewReplacer("\uFEFF", "", "\r", "\n").Replace(c.Machine().Open(p).Value().Text) + "\n"
 		}
 	}
 	if project.envFiles = c.values("--env-file"); len(project.envFiles) == 0 {

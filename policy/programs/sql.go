@@ -56,7 +56,9 @@ func (s *sqlSession) commands(tokens []string) {
 	const most = 100 // keeps the work linear
 	seen := 0
 	for i, token := range tokens {
-		if !among(token, "drop truncate delete update alter execute") || i > 0 && !among(tokens[i-1], "( ) begin then else loop analyze verbose") || tokens[0] == "merge" {
+		starts := i == 0 || among(tokens[i-1], "( ) begin then else loop analyze verbose") ||
+			tokens[0] != "alter" && among(sqlToken(tokens, i+1), "table database from") // T-SQL needs no semicolon
+		if !starts || !among(token, "drop truncate delete update alter execute") || tokens[0] == "merge" {
 			continue
 		}
 		if seen++; seen > most {

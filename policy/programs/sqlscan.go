@@ -30,7 +30,7 @@ func scanSQL(text string, dialect sqlDialect) (statements []sqlStatement) {
 		}
 	}
 	// Without its mark and its zeros, UTF-16 reads as far as keywords go.
-	for text = strings.NewReplacer("\uFEFF", "", "\xff\xfe", "", "\xfe\xff", "", "\x00", "").Replace(text); text != ""; {
+	for text = strings.NewReplacer("\uFEFF", "", "\xff\xfe", "", "\xfe\xff", "", "\x00", "", "\r", "\n").Replace(text); text != ""; {
 		var token string
 		switch first, tag := text[0], dollarTag(text); {
 		case first <= ' ':
@@ -58,7 +58,7 @@ func scanSQL(text string, dialect sqlDialect) (statements []sqlStatement) {
 			tokens = append(tokens, "'"+token)
 		default:
 			size := max(1, len(text)-len(strings.TrimLeftFunc(text, inSQLWord)))
-			if token, text = strings.ToLower(text[:size]), text[size:]; token == "go" && (text == "" || text[0] == '\n' || text[0] == '\r') {
+			if token, text = strings.ToLower(text[:size]), text[size:]; token == "go" && (text == "" || text[0] == '\n') {
 				flush()
 			} else {
 				tokens = append(tokens, token)
