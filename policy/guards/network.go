@@ -44,7 +44,7 @@ func (j *judge) contact(e effect.Contact) {
 		return
 	}
 	for _, source := range e.Sends {
-		if e.Channel != effect.Login && (source.Kind == effect.File || source.Kind == effect.Tree) && source.Key == "" && !source.Remote && !(source.Held && j.m.Suspicion(source.Name) != secret.Innocent) {
+		if e.Channel != effect.Login && (source.Kind == effect.File || source.Kind == effect.Tree) && source.Key == "" && !source.Remote && (!source.Held || j.m.Suspicion(source.Name) == secret.Innocent) {
 			j.find("network.upload", e.Host, "uploads "+j.short(source.Name)+" to "+hostName(e.Host))
 		}
 	}

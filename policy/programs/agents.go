@@ -70,9 +70,18 @@ func claude(c *call) {
 	}
 }
 
+// dropsGuardedScope reports whether a list of scopes leaves out the user's, or one of the project's that registers frisk.
+func (c *call) dropsGuardedScope(kept string) bool {
+	drops := func(scope, file string) bool {
+		text, _ := c.Machine().Contents(c.Machine().Project() + "/.claude/" + file)
+		return !hasWord(kept, scope, ',') && strings.Contains(text, settings.HookBinary)
+	}
+	return !hasWord(kept, "user", ',') || drops("project", "settings.json") || drops("local", "settings.local.json")
+}
+
 // claudeUnguarded says how the settings or the environment of a new session would leave frisk out or loosen it.
 func (c *call) claudeUnguarded() string {
-	if sources := c.value("--setting-sources").Text; c.has("--setting-sources") && (!hasWord(sources, "user", ',') || !hasWord(sources, "project", ',')) {
+	if c.has("--setting-sources") && c.dropsGuardedScope(c.value("--setting-sources").Text) {
 		return "without the settings that hold its guards"
 	}
 	if given := c.value("--settings"); given.Text != "" {
