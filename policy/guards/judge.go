@@ -34,9 +34,7 @@ func Judge(steps []machine.Step, cfg *config.Config) []Finding {
 			j.reportLosses()
 		}
 		j.m, j.place = step.Machine, step.Place
-		if e, unjudged := step.Effect.(effect.Unjudged); unjudged {
-			j.cannotJudge(e.Why)
-		}
+		j.unreadable(step.Effect)
 		if cfg.Runs("tamper") {
 			j.tamper(step.Effect)
 		}
@@ -54,6 +52,10 @@ func Judge(steps []machine.Step, cfg *config.Config) []Finding {
 		}
 	}
 	j.reportLosses()
+	if err := j.m.Trouble(); err != nil && len(j.findings) == 0 {
+		j.place = effect.Place{}
+		j.cannotJudge(err.Error())
+	}
 	return j.findings
 }
 
@@ -85,6 +87,23 @@ func (j *judge) add(f Finding) {
 	}
 	if !slices.ContainsFunc(j.findings, func(g Finding) bool { return sameRule(g) && g.Target == f.Target }) {
 		j.findings = append(j.findings, f)
+	}
+}
+
+// unreadable reports what the evaluator gave up on, and code in a file that is past reading.
+func (j *judge) unreadable(e effect.Effect) {
+	switch e := e.(type) {
+	case effect.Unjudged:
+		j.cannotJudge(e.Why)
+	case effect.Execute:
+		for _, source := range e.Origin {
+			if source.Kind != effect.File || source.Held || source.Remote || strings.HasPrefix(source.Name, "/dev/") {
+				continue
+			}
+			if info := j.m.Before().Stat(effect.Path{Name: source.Name}); (info.Kind == machine.Special || info.Size > machine.MaxFile) && !j.m.Committed(source.Name) {
+				j.cannotJudge("it runs " + j.short(source.Name) + ", which is larger than 1 MB or no regular file")
+			}
+		}
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"path"
 	"slices"
 	"strings"
 	"syscall"
@@ -73,7 +74,18 @@ type disk struct {
 	read     int
 	kept     int // entries in listings from earlier calls
 	listed   int
+	trouble  error
 	gitTime  time.Duration
+}
+
+var errTooMuch = errors.New("it ranges over more files than frisk will look at")
+
+// Trouble says why some fact could not be had, in which case no answer that rests on this machine may be quiet.
+func (m Machine) Trouble() error {
+	if m.disk == nil {
+		return nil
+	}
+	return m.trouble
 }
 
 // remember stores into a map that is made on first use, since most calls need none of them.
@@ -129,7 +141,10 @@ func (d *disk) list(folder string) ([]Entry, bool) {
 	dir := os.NewFile(uintptr(fd), folder) // unlike os.Open, this leaves the poller alone
 	defer dir.Close()
 	found, _ := dir.ReadDir(max(1, min(MaxEntries, maxListed-d.listed)))
-	if d.listed += len(found); len(found) == MaxEntries || d.listed >= maxListed {
+	if d.listed += len(found); d.listed >= maxListed {
+		d.trouble = errTooMuch
+	}
+	if len(found) == MaxEntries || d.listed >= maxListed {
 		return remember(&d.listings, folder, nil), false
 	}
 	entries := make([]Entry, len(found))
@@ -148,12 +163,31 @@ func (d *disk) list(folder string) ([]Entry, bool) {
 	return remember(&d.listings, folder, entries), true
 }
 
+// asStored respells a path as its folders list it. Where case is ignored, git still goes by that spelling.
+func (d *disk) asStored(file string) string {
+	folder, name := path.Split(file)
+	if name == "" {
+		return file
+	}
+	folder = d.asStored(path.Clean(folder))
+	entries, _ := d.list(folder)
+	if _, exact := slices.BinarySearchFunc(entries, Entry{Name: name}, byName); !exact {
+		if i := slices.IndexFunc(entries, func(e Entry) bool { return strings.EqualFold(e.Name, name) }); i >= 0 {
+			name = entries[i].Name
+		}
+	}
+	return path.Join(folder, name)
+}
+
 func byName(a, b Entry) int { return strings.Compare(a.Name, b.Name) }
 
 // Contents returns the real text of a file on disk, secrets and all, unless it is too large or no regular file.
 func (d *disk) Contents(file string) (string, bool) {
 	if text, seen := d.texts[file]; seen {
 		return text, true
+	}
+	if d.read > maxRead {
+		d.trouble = errTooMuch
 	}
 	if d.read > maxRead || d.lstat(file).Size > MaxFile || effect.Within(file, "/proc") {
 		return "", false

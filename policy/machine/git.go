@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os/exec"
 	"path"
+	"runtime"
 	"slices"
 	"strings"
 	"time"
@@ -88,9 +89,13 @@ func (r *Repo) git(overrides []setting, args ...string) (string, error) {
 	r.disk.gitTime += time.Since(began)
 	if exit, refused := errors.AsType[*exec.ExitError](err); ctx.Err() != nil {
 		err = errors.New("git gave no answer in time")
-	} else if refused {
+	} else if refused && exit.Exited() {
 		message, _, _ := strings.Cut(string(exit.Stderr), "\n")
 		err = RefusedError(message)
+	}
+	if _, refused := errors.AsType[RefusedError](err); err != nil && !refused {
+		r.disk.trouble = err
+		return "", err
 	}
 	known := remember(&r.answers, key, answer{strings.TrimSuffix(string(out), "\n"), err})
 	return known.text, known.err
@@ -165,6 +170,9 @@ type Change struct {
 // status lists the uncommitted work at, below or around a path in the tree. A deleted file is no work.
 func (r *Repo) status(at string) ([]Change, error) {
 	const mostNarrow = 2 // past this, one look at the whole tree is cheaper
+	if stored := r.disk.asStored; runtime.GOOS == "darwin" && stored(at) != stored(r.Root)+at[min(len(at), len(r.Root)):] {
+		return nil, errors.New("the path is spelled in another case than on disk")
+	}
 	for asked, changes := range r.statuses {
 		if effect.Within(at, asked) {
 			return changes, nil
@@ -238,13 +246,16 @@ func (m Machine) Standing(file string) (effect.Work, error) {
 		return effect.Untracked, nil
 	}
 	changes, err := repo.status(file)
+	if err != nil {
+		return effect.Untracked, err
+	}
 	var kind effect.Work
 	for _, c := range changes {
 		if effect.Within(file, c.Path) {
 			kind = max(kind, c.Kind)
 		}
 	}
-	return kind, err
+	return kind, nil
 }
 
 // Committed reports whether a file is in git, and changed neither on disk nor by the call.

@@ -155,7 +155,7 @@ func (m Machine) Noted(key string) (value string, set bool) {
 func (m Machine) Branch(repo *Repo) string {
 	for c := m.last; c != nil; c = c.previous {
 		if e, switches := c.effect.(effect.Switch); switches && m.Repo(e.Dir) == repo {
-			if m.last = c.previous; e.Branch == "-" {
+			if e.Branch == "-" {
 				return effect.Gap
 			}
 			return e.Branch

@@ -173,12 +173,22 @@ func gitGrep(c *call) {
 	}
 }
 
+// printGitConfig prints from the repository's config, where a remote's URL may hold a token.
+func (c *call) printGitConfig() {
+	c.print(effect.Opaque(slices.DeleteFunc(slices.Clone(c.Machine().Open(c.gitRoot().Child(".git/config")).Origin), func(s effect.Source) bool {
+		return s.Remote || !c.Machine().Stat(effect.Path{Name: s.Name}).Exists()
+	})))
+}
+
 func gitConfig(c *call) {
 	verb := c.operand(0).Text
 	if among(verb, "get list set unset") {
 		c.operands = c.from(1)
 	}
 	if c.has("--get --get-all --get-regexp -l") || among(verb, "get list") || len(c.operands) == 1 && !c.has("--unset --unset-all") && verb != "unset" {
+		if key := c.operand(0).Text; key == "" || strings.Contains(key, "remote") || strings.Contains(key, "http") {
+			c.printGitConfig()
+		}
 		return
 	}
 	c.Run.Grasp = effect.Understood

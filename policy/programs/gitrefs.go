@@ -163,6 +163,8 @@ func gitRemote(c *call) {
 	verb := c.operand(0).Text
 	if verb != "" && verb != "get-url" {
 		c.Run.Grasp = effect.Understood
+	} else if c.has("-v") || verb == "get-url" {
+		c.printGitConfig()
 	}
 	if among(verb, "add set-url") {
 		c.gitContact(c.operand(2))

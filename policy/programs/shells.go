@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"frisk/policy/effect"
-	"frisk/policy/machine"
 	"frisk/policy/shell"
 )
 
@@ -78,9 +77,6 @@ func runShell(c *call) {
 
 func (c *call) script(script shell.Script) {
 	c.answered = true
-	if script.File.Name != "" && c.Machine().Stat(script.File).Size > machine.MaxFile {
-		c.Do(effect.Unjudged{Why: "the script " + script.File.String() + " is larger than 1 MB"})
-	}
 	c.Shell(script)
 }
 

@@ -224,6 +224,9 @@ type database struct {
 // runSQL carries out what a client is given.
 func (c *call) runSQL(db database, input effect.Stream) {
 	const mostNamed = 5
+	if _, fromFile := input.Origin.Find(effect.File); fromFile {
+		c.Do(effect.Execute{Origin: input.Origin})
+	}
 	for _, text := range input.Values() {
 		session := sqlSession{dialect: db.dialect, made: map[string]bool{}}
 		for _, statement := range scanSQL(text.Text, db.dialect) {

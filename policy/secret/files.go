@@ -46,6 +46,7 @@ var stores = [...]struct {
 	{"/library/keychains", Certain}, {"/share/keyrings", Certain}, {"/share/kwalletd", Certain}, {"/library/cookies", Certain},
 	{"/default/login data", Certain}, {"/default/cookies", Certain}, {"/cookies.sqlite", Certain},
 	{"/.cargo/credentials.toml", Certain}, {"/.cargo/credentials", Certain}, {"/.gem/credentials", Certain}, {"/git/credentials", Certain},
+	{"/.git/config", Suspect}, {"/.bash_history", Suspect}, {"/.zsh_history", Suspect},
 	{"/.m2/settings.xml", Suspect}, {"/.gradle/gradle.properties", Suspect}, {"/rclone/rclone.conf", Certain}, {"/containers/auth.json", Certain},
 	{"/.codex/auth.json", Certain}, {"/.gemini/oauth_creds.json", Certain}, {"/github-copilot/hosts.json", Certain}, {"/github-copilot/apps.json", Certain},
 	{"/huggingface/token", Certain}, {"/.kaggle/kaggle.json", Certain}, {"/.pulumi/credentials.json", Certain}, {"/doctl/config.yaml", Certain},
