@@ -176,12 +176,25 @@ func (p *Process) Perhaps(run func()) {
 	p.s, p.status = p.r.join(outer, p.s), undecided
 }
 
-// Doubting runs something whose effects are only what a file's code may do.
+// Following runs something that a file tells the program to do. As with a shell script, half of the remaining work is kept back.
+func (p *Process) Following(file effect.Path, run func()) {
+	e := p.r.evaluator
+	place, allowance := e.place, e.allowance
+	defer func() { e.place, e.allowance = place, allowance }()
+	e.place.Script = file.Name
+	e.allowance -= (allowance - e.work) / 2
+	e.bounded(p.s, func() flow {
+		run()
+		return flow{}
+	})
+}
+
+// Doubting is Following for what a file's code only may do.
 func (p *Process) Doubting(file effect.Path, run func()) {
-	outer := p.r.place
-	p.r.place.Script, p.r.place.Doubtful = file.Name, true
-	p.Perhaps(run)
-	p.r.place = outer
+	p.Following(file, func() {
+		p.r.place.Doubtful = true
+		p.Perhaps(run)
+	})
 }
 
 // Exec starts a program and waits for it. Its status becomes that of the process.
