@@ -18,6 +18,7 @@ var runnerPrograms = []program{
 	{names: "mise rtx", flags: "-C|--cd=dir -E|--env= -j|--jobs= -c|--command=shell", verbs: []verb{{words: "exec|x", run: runAfterDashes}}},
 	{names: "fnm volta devbox", flags: "--using= --node= --npm= --yarn=", traits: ordered, verbs: []verb{{words: "exec|run", run: runAfterFlags}}},
 	{names: "rustup", traits: ordered, verbs: []verb{{words: "run *", run: runOperands}}},
+	{names: "pipx", traits: ordered, verbs: []verb{{words: "run", run: runFetched}}, run: installPackages},
 	{names: "nix-shell", flags: "--run|--command=shell"},
 	{names: "nix", run: nix},
 }
@@ -30,8 +31,18 @@ const (
 // runAfterFlags starts the command that follows a subcommand's own flags.
 func runAfterFlags(c *call) {
 	const flags = pythonFlags + " -n|--name= --prefix= --cwd=dir -e|--environment= --manifest-path= --using= --node= --npm= --yarn="
-	c.follow(&program{flags: flags, operands: roleRun, traits: ordered}, c.operands)
+	c.follow(&program{flags: flags, traits: ordered, run: runTool}, c.operands)
 }
+
+// runTool starts a program, or a Python file.
+func runTool(c *call) {
+	if c.fetchPackages(nil); strings.HasSuffix(c.operand(0).Text, ".py") || c.operand(0).Text == "-" {
+		c.operands = words("python", c.operands...)
+	}
+	c.exec(c.operands...)
+}
+
+func runFetched(c *call) { c.exec(words("uvx", c.operands...)...) }
 
 func runAfterDashes(c *call) {
 	if c.beforeDashes > 0 {
@@ -50,7 +61,7 @@ func nix(c *call) {
 
 // runPackage starts the program of the package that the first operand names.
 func runPackage(c *call) {
-	if len(c.operands) == 0 {
+	if c.fetchPackages(c.operands[:min(1, len(c.operands))]); len(c.operands) == 0 {
 		return
 	}
 	name, args := c.operands[0], c.from(1)
