@@ -123,6 +123,7 @@ func (c *call) act(action *findAction, files []found) {
 	list := make([]effect.Value, len(files))
 	for i, file := range files {
 		list[i] = file.word
+		list[i].Loose = list[i].Loose || action.batched && len(files) > 1 // the order is not known
 	}
 	switch {
 	case len(files) == 0: // a proof cannot rest on there being no match

@@ -86,6 +86,8 @@ func basename(c *call) {
 	names, suffix := c.operands, c.value("-s").Text
 	if !c.has("-a -s") && len(names) == 2 {
 		names, suffix = names[:1], names[1].Text
+	} else if !c.has("-a -s") && len(names) > 2 {
+		return
 	}
 	c.eachAnswer(names, func(name string) string {
 		base := path.Base(name)

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"frisk/policy/effect"
+	"frisk/policy/machine"
 	"frisk/policy/secret"
 	"frisk/policy/shell"
 )
@@ -48,7 +49,10 @@ func cat(c *call) {
 	} else {
 		c.print(input)
 	}
-	if !slices.ContainsFunc(c.operands, func(file effect.Value) bool { return !c.Machine().Stat(c.Locate(file)).Exists() }) {
+	if !slices.ContainsFunc(c.operands, func(file effect.Value) bool {
+		info := c.Machine().Stat(c.Locate(file))
+		return info.Kind != machine.File || info.Unsure
+	}) {
 		c.Exit(true)
 	}
 }
@@ -145,7 +149,16 @@ func tr(c *call) {
 		c.print(effect.Opaque(c.Stdin().Origin.Scrambled()))
 		return
 	}
-	c.print(c.Stdin().Through(&effect.Filter{Apply: func(text string) string {
+	input := c.Stdin()
+	if strings.Contains(from, "\n") && to != "\x00" { // lines in no known order make no known line
+		input = input.Map(input.Origin, func(v effect.Value) effect.Value {
+			if v.Loose {
+				v.Text = effect.Gap
+			}
+			return v
+		})
+	}
+	c.print(input.Through(&effect.Filter{Apply: func(text string) string {
 		out := make([]byte, 0, len(text))
 		for i := range len(text) {
 			if at := strings.LastIndexByte(from, text[i]); at < 0 {

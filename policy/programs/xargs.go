@@ -17,8 +17,8 @@ func items(input effect.Value, separator string) (items []effect.Value) {
 		items = append(items, item)
 	}
 	if separator != "" {
-		for text := range strings.SplitSeq(input.Text, separator) {
-			if text != "" {
+		for text := range strings.SplitSeq(strings.TrimSuffix(input.Text, separator), separator) {
+			if text != "" || separator != "\n" && input.Text != "" {
 				add(text)
 			}
 		}
@@ -65,20 +65,22 @@ func xargs(c *call) {
 	if marker == "" && c.has("-i") {
 		marker = "{}"
 	}
-	list := c.xargsItems(marker != "")
+	list := c.xargsItems(marker != "" || c.has("-L -l"))
 	c.answered = true
 	count, _ := strconv.Atoi(c.value("-n").Text)
 	switch {
 	case marker != "":
 		c.forEach(list, func(item effect.Value) { c.exec(substituted(command, marker, item)...) })
-	case count == 1 || c.has("-L -l") && len(list) > 0:
+	case c.has("-L -l") && len(list) > 0:
+		c.forEach(list, func(line effect.Value) { c.exec(slices.Concat(command, items(line, ""))...) })
+	case count == 1:
 		c.forEach(list, func(item effect.Value) { c.exec(append(slices.Clip(command), item)...) })
 	case count > 1 && len(list) > 0:
 		for batch := range slices.Chunk(list, count) {
 			c.exec(slices.Concat(command, batch)...)
 		}
 	}
-	if marker == "" && (count == 0 && len(list) > 0 || len(list) == 0 && !c.has("-r")) {
+	if marker == "" && (count == 0 && !c.has("-L -l") && len(list) > 0 || len(list) == 0 && !c.has("-r")) {
 		c.exec(slices.Concat(command, list)...)
 	}
 	c.MayFail()

@@ -17,10 +17,7 @@ type atom struct {
 
 // braces expands {a,b} and {1..3}. Every word that it makes is paid for, so that a blow-up ends early.
 func (r *reading) braces(parts []syntax.WordPart) [][]syntax.WordPart {
-	if !slices.ContainsFunc(parts, func(part syntax.WordPart) bool {
-		literal, plain := part.(*syntax.Lit)
-		return plain && strings.Contains(literal.Value, "{")
-	}) {
+	if !slices.ContainsFunc(parts, holding("{")) {
 		return [][]syntax.WordPart{parts}
 	}
 	var words [][]syntax.WordPart

@@ -46,7 +46,7 @@ func builtin(name string) func(*reading, []effect.Value) flow {
 	case "export", "declare", "typeset", "local", "readonly":
 		return declareWords
 	case "alias", "unalias", "trap":
-		return remember
+		return aliasOrTrap
 	case "eval":
 		return func(r *reading, argv []effect.Value) flow { return r.eval(r.s, effect.Join(operands(argv), " ")) }
 	case "source", ".":
@@ -111,6 +111,9 @@ func prefix(r *reading, argv []effect.Value) flow {
 	if name == "repeat" && len(rest) > 0 {
 		rest = rest[1:]
 	}
+	if last := len(rest) - 1; last > 0 && rest[0].Text == "{" && rest[last].Text == "}" {
+		rest = rest[1:last]
+	}
 	switch {
 	case len(rest) == 0:
 		return succeed(r.s)
@@ -160,8 +163,11 @@ func changeDir(r *reading, argv []effect.Value) flow {
 	default:
 		target = args[0]
 	}
-	if target.Text == "" {
+	if target.Text == "" && name == "cd" {
+		r.rebind("OLDPWD", scalar(effect.Text(from)))
 		return succeed(r.s)
+	} else if someLines(target) && strings.Contains(target.Text, "\n") {
+		target.Text = effect.Gap
 	}
 	m := r.s.machine
 	to := m.At(nil).Locate(from, target).Name
@@ -187,8 +193,8 @@ func changeDir(r *reading, argv []effect.Value) flow {
 	}
 	r.rebind("OLDPWD", scalar(effect.Text(from)))
 	r.bind(dirName, scalar(effect.Text(to)))
-	if _, assigned := r.s.bound()["PWD"]; assigned {
-		r.s = r.set(r.s, "PWD")
+	if r.s.names.get("PWD") != nil {
+		r.s = r.s.set("PWD")
 	}
 	info := m.Stat(place)
 	switch {
@@ -199,7 +205,7 @@ func changeDir(r *reading, argv []effect.Value) flow {
 	case info.Kind != machine.Absent || m.Stale():
 		doubtful := scalar(effect.Text(from))
 		doubtful.doubtful = true
-		stayed = r.set(stayed, dirName, doubtful)
+		stayed = stayed.set(dirName, doubtful)
 	}
 	return flow{r.s, stayed}
 }
@@ -223,24 +229,24 @@ func leave(r *reading, argv []effect.Value) flow {
 	case name == "exit":
 		r.exit(status.in(r.s))
 	case name == "return" && r.call != nil:
-		r.call.returned = r.merge(r.call.returned, status.in(r.s))
+		r.call.returned = r.merge(r.call.returned, status.in(r.unwind(r.s, r.call.scope)))
 	case name == "return" || l == nil:
 		return either(r.s)
 	default:
 		for ; count > 1 && l.outer != nil; count-- {
 			l = l.outer
 		}
-		if name == "break" {
-			l.broke = r.join(l.broke, r.s)
+		if s := r.unwind(r.s, l.scope); name == "break" {
+			l.broke = r.join(l.broke, s)
 		} else {
-			l.continued = r.join(l.continued, r.s)
+			l.continued = r.join(l.continued, s)
 		}
 	}
 	return flow{}
 }
 
-// remember keeps the text of aliases and traps for later.
-func remember(r *reading, argv []effect.Value) flow {
+// aliasOrTrap keeps the text of aliases and traps for later.
+func aliasOrTrap(r *reading, argv []effect.Value) flow {
 	_, args := flags(argv, "")
 	for i, arg := range args {
 		name, text, defines := strings.Cut(arg.Text, "=")
@@ -254,7 +260,7 @@ func remember(r *reading, argv []effect.Value) flow {
 			}
 			if name = strings.ToUpper(name); name == "0" || name == "EXIT" {
 				name = "~exit" // sorts last
-			} else if name == "ERR" || name == "DEBUG" || name == "RETURN" { // these may run at any point before the end
+			} else if name == "DEBUG" || name == "RETURN" { // these may run at any point before the end
 				r.subshell(r.s, func(s *state) flow { return r.eval(s, handler) })
 			}
 			r.rebind(trapPrefix+name, scalar(handler))
@@ -275,14 +281,14 @@ func sourceCommand(r *reading, argv []effect.Value) flow {
 		content = r.s.machine.Open(file)
 	}
 	inner := code{dialect: r.code.dialect, script: file.Name}
-	outer := r.s.bound()["BASH_SOURCE"]
+	outer := r.s.names.get("BASH_SOURCE")
 	run := func(s *state) (result flow) {
 		for _, text := range content.Values() {
 			result = r.merge(result, r.framed(nil, func() flow { return r.nested(s, text, new(inner)) }))
 		}
-		return result.then(func(s *state) *state { return r.set(s, "BASH_SOURCE", outer...) })
+		return result.then(func(s *state) *state { return s.set("BASH_SOURCE", outer...) })
 	}
-	s := r.set(r.s, "BASH_SOURCE", array(args[:1]))
+	s := r.s.set("BASH_SOURCE", array(args[:1]))
 	if len(args) > 1 {
 		return r.withParams(s, args[1:], run)
 	}

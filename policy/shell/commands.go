@@ -3,6 +3,7 @@ package shell
 import (
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -15,14 +16,21 @@ type function struct {
 	code *code
 }
 
+func (f *function) same(g *function) bool { return f == g || f != nil && g != nil && f.body == g.body }
+
 // frame is a running function or sourced file.
 type frame struct {
 	function *function
 	caller   *frame
+	depth    int
 	forks    int
+	scope    *scope
 	returned flow
 	shadowed map[string][]binding // what its local variables hide
 }
+
+// mark is the name that is set while a variable is local to this frame.
+func (f *frame) mark(variable string) string { return localPrefix + strconv.Itoa(f.depth) + variable }
 
 // simple evaluates assignments, a command and its redirects.
 func (e *evaluator) simple(s *state, call *syntax.CallExpr, redirects []*syntax.Redirect) flow {
@@ -49,24 +57,23 @@ func (r *reading) assignAndRun(call *syntax.CallExpr, argv []effect.Value, redir
 	if len(argv) == 1 && argv[0].Text == "exec" {
 		return r.redirectShell(redirects)
 	}
-	status := r.status
-	f := r.redirected(redirects, func() flow {
-		if len(argv) == 0 {
-			return status.in(r.s)
-		}
-		if r.s.has(xtrace) {
-			r.trace(argv)
-		}
-		return r.command(argv)
-	})
-	if len(argv) == 0 || len(call.Assigns) == 0 {
-		return f
+	status, assigned := r.status, r.s
+	if len(argv) == 0 {
+		return r.redirected(redirects, func() flow { return status.in(r.s) })
 	}
-	return f.then(func(s *state) *state {
+	// The assignments hold for the command alone, and not yet for its redirects.
+	as := func(source, s *state) *state {
 		for _, a := range call.Assigns {
-			s = r.set(s, a.Name.Value, before.bound()[a.Name.Value]...)
+			s = s.set(a.Name.Value, source.names.get(a.Name.Value)...)
 		}
 		return s
+	}
+	r.s = as(before, r.s)
+	return r.redirected(redirects, func() flow {
+		if r.s = as(assigned, r.s); r.s.has(xtrace) {
+			r.trace(argv)
+		}
+		return r.command(argv).then(func(s *state) *state { return as(before, s) })
 	})
 }
 
@@ -80,24 +87,22 @@ func (r *reading) trace(words []effect.Value) {
 func (r *reading) command(argv []effect.Value) flow {
 	s, name := r.s, argv[0].Text
 	var result flow
-	if len(s.bound()) > 1 {
-		// Whether an alias applies depends on the line that defined it, so both are taken.
-		for _, alias := range s.bound()[aliasPrefix+name] {
-			if alias.set {
-				text := r.concat(alias.value(), effect.Text(` "$@"`))
-				result = r.merge(result, r.withParams(r.set(s, aliasPrefix+name), argv[1:], func(s *state) flow { return r.eval(s, text) }))
-			}
+	// Whether an alias applies depends on the line that defined it, so both are taken.
+	for _, alias := range s.names.get(aliasPrefix + name) {
+		if alias.set {
+			text := r.concat(alias.value(), effect.Text(` "${_alias_words[@]}"`))
+			f := r.eval(s.set(aliasPrefix+name).set("_alias_words", array(argv[1:])), text)
+			result = r.merge(result, f.then(func(end *state) *state { return end.set(aliasPrefix+name, s.names.get(aliasPrefix+name)...) }))
 		}
-		if functions := s.bound()[functionPrefix+name]; len(functions) > 0 {
-			for _, f := range functions {
-				if r.s = s; f.body != nil {
-					result = r.merge(result, r.callFunction(f.body, argv))
-				}
-			}
-			if !slices.ContainsFunc(functions, func(b binding) bool { return b.body == nil }) {
-				return result
-			}
+	}
+	functions := s.names.get(functionPrefix + name)
+	for _, f := range functions {
+		if r.s = s; f.body != nil {
+			result = r.merge(result, r.callFunction(f.body, argv))
 		}
+	}
+	if len(functions) > 0 && !slices.ContainsFunc(functions, func(b binding) bool { return b.body == nil }) {
+		return result
 	}
 	// A word that may be absent leaves the next as the command.
 	if argv[0].Loose && len(argv) > 1 && argv[1].Known() && !strings.HasPrefix(argv[1].Text, "-") && len(argv) < MaxDepth {
@@ -145,6 +150,9 @@ func (r *reading) program(argv []effect.Value) flow {
 		if r.process = parent; run.Grasp == effect.Foreign {
 			p.s = p.s.on(p.s.machine.Unsettled())
 		}
+		if c := s.files[2]; p.status != succeeds && c != nil && c.kind == pipeChannel {
+			p.PrintError(effect.Either(effect.Stream{}, effect.Opaque(nil))) // an error message
+		}
 		f = p.status.in(s.after(p.s))
 	}
 	r.depth = outer
@@ -153,7 +161,7 @@ func (r *reading) program(argv []effect.Value) flow {
 
 func (r *reading) callFunction(f *function, argv []effect.Value) flow {
 	for running := r.call; running != nil; running = running.caller {
-		if running.function == f && r.forks > running.forks && len(argv) == 1 && alwaysCalls(f.body, argv[0].Text) {
+		if f.same(running.function) && r.forks > running.forks && len(argv) == 1 && alwaysCalls(f.body, argv[0].Text) {
 			return either(r.record(r.s, effect.Harm{Kind: effect.WreckSystem, What: "is a fork bomb: " + argv[0].Text + " starts copies of itself without end"}))
 		}
 	}
@@ -187,21 +195,27 @@ func alwaysCalls(stmt *syntax.Stmt, name string) bool {
 
 // framed runs something that "return" can leave, and then ends its local variables.
 func (e *evaluator) framed(f *function, run func() flow) flow {
-	call := &frame{function: f, caller: e.call, forks: e.forks}
+	call := &frame{function: f, caller: e.call, depth: e.depth, forks: e.forks, scope: e.scope}
 	e.call = call
 	result := run()
 	e.call = call.caller
 	return e.merge(result, call.returned).then(func(s *state) *state {
 		for name, hidden := range call.shadowed {
-			s = e.set(s, name, hidden...)
+			switch marks := s.lookup(call.mark(name)); {
+			case len(marks) > 1:
+				s = e.join(s, s.set(name, hidden...))
+			case marks[0].set:
+				s = s.set(name, hidden...)
+			}
+			s = s.set(call.mark(name))
 		}
 		return s
 	})
 }
 
 func (e *evaluator) withParams(s *state, params []effect.Value, run func(*state) flow) flow {
-	outer := s.bound()[paramsName]
-	return run(e.set(s, paramsName, array(params))).then(func(s *state) *state { return e.set(s, paramsName, outer...) })
+	outer := s.names.get(paramsName)
+	return run(s.set(paramsName, array(params))).then(func(s *state) *state { return s.set(paramsName, outer...) })
 }
 
 // eval evaluates text in the current shell.

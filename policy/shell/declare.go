@@ -1,7 +1,6 @@
 package shell
 
 import (
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -22,22 +21,43 @@ type declaration struct {
 func (r *reading) declare(kind string, args []*syntax.Assign) flow {
 	d := declaration{reading: r, kind: kind}
 	r.record(r.s, &effect.Run{Argv: effect.Texts(kind), Altered: r.s.altered, Grasp: effect.Proved})
-	for _, a := range args {
+	// Every word is expanded before any variable is set or hidden.
+	expanded := make([][]effect.Value, len(args))
+	for i, a := range args {
 		switch {
 		case a.Name == nil:
-			for _, word := range r.fields([]*syntax.Word{a.Value}) {
+			expanded[i] = r.fields([]*syntax.Word{a.Value})
+		case !plainAssignment(a):
+		case a.Array == nil:
+			expanded[i] = []effect.Value{r.assigned(a.Value)}
+		default:
+			for _, element := range a.Array.Elems {
+				expanded[i] = r.expand(expanded[i], element.Value, noAssignment)
+			}
+		}
+	}
+	for i, a := range args {
+		switch {
+		case a.Name == nil:
+			for _, word := range expanded[i] {
 				d.word(word)
 			}
 		case a.Naked:
 			d.word(effect.Text(a.Name.Value))
-		case a.Array == nil && a.Index == nil && !a.Append:
-			value := r.assigned(a.Value) // before a local variable hides the one that it may use
-			d.name(a.Name.Value, func() { r.bindScalar(a.Name.Value, value) })
-		default:
+		case !plainAssignment(a):
 			d.name(a.Name.Value, func() { r.assign(a) })
+		case a.Array == nil:
+			d.name(a.Name.Value, func() { r.bindScalar(a.Name.Value, expanded[i][0]) })
+		default:
+			d.name(a.Name.Value, func() { r.bindArray(a.Name.Value, expanded[i]) })
 		}
 	}
 	return d.finish()
+}
+
+// plainAssignment is true of name=value and name=(values).
+func plainAssignment(a *syntax.Assign) bool {
+	return a.Index == nil && !a.Append && (a.Array == nil || !slices.ContainsFunc(a.Array.Elems, func(e *syntax.ArrayElem) bool { return e.Index != nil }))
 }
 
 func declareWords(r *reading, argv []effect.Value) flow {
@@ -60,7 +80,7 @@ func (d *declaration) word(word effect.Value) {
 		d.named = true
 		d.load(word.Origin)
 	case d.is("fF"):
-		if functions := d.s.bound()[functionPrefix+name]; len(functions) > 0 && (d.kind == "export" || d.is("x")) {
+		if functions := d.s.names.get(functionPrefix + name); len(functions) > 0 && (d.kind == "export" || d.is("x")) {
 			exported := functions[len(functions)-1]
 			exported.exported = true
 			d.rebind(functionPrefix+name, exported)
@@ -81,15 +101,7 @@ func (d *declaration) word(word effect.Value) {
 func (d *declaration) name(name string, assign func()) {
 	d.named = true
 	if call := d.call; call != nil && call.function != nil && d.kind != "export" && d.kind != "readonly" && !d.is("g") {
-		if _, hidden := call.shadowed[name]; !hidden {
-			if call.shadowed == nil {
-				call.shadowed = map[string][]binding{}
-			}
-			call.shadowed[name] = d.s.bound()[name]
-		}
-		if slices.EqualFunc(call.shadowed[name], d.s.bound()[name], binding.equal) {
-			d.rebind(name, binding{traits: traits{exported: d.s.lookup(name)[0].exported}})
-		}
+		d.makeLocal(call, name)
 	}
 	if d.is("A") && !d.s.lookup(name)[0].associative {
 		d.rebind(name, binding{traits: traits{array: true, associative: true}})
@@ -112,6 +124,20 @@ func (d *declaration) name(name string, assign func()) {
 	}
 }
 
+// makeLocal hides a variable until the function ends. The state says so too, since other paths may not do it.
+func (r *reading) makeLocal(call *frame, name string) {
+	if r.s.lookup(call.mark(name))[0].set {
+		return
+	}
+	hidden := r.s.names.get(name)
+	if earlier, seen := call.shadowed[name]; seen && !slices.EqualFunc(earlier, hidden, binding.equal) {
+		hidden = oneOf(r.s.set(name, earlier...).lookup(name), r.s.lookup(name))
+	}
+	remember(&call.shadowed, name, hidden)
+	r.s = r.s.set(call.mark(name), scalar(effect.Value{}))
+	r.rebind(name, binding{traits: traits{exported: r.s.lookup(name)[0].exported}})
+}
+
 func (d *declaration) finish() flow {
 	if !d.proceed() {
 		return flow{}
@@ -127,7 +153,7 @@ func (r *reading) change(name string, change func(*binding)) {
 	for i := range alternatives {
 		change(&alternatives[i])
 	}
-	r.s = r.set(r.s, name, alternatives...)
+	r.s = r.s.set(name, alternatives...)
 	r.pins = slices.DeleteFunc(r.pins, func(p pin) bool { return p.name == name })
 }
 
@@ -138,17 +164,17 @@ func (r *reading) export(name string, exported bool) {
 
 // listing is what env or set prints: the hook's environment, less and plus what the call has changed.
 func (s *state) listing(exportedOnly bool) effect.Stream {
-	origin, bound := s.loads, s.bound()
+	origin := s.loads
 	if !s.sealed && s.machine.Site() == nil {
 		origin = origin.Plus(effect.From(effect.Environment, "").Through(&effect.Filter{Apply: func(text string) string {
 			return strings.Join(slices.DeleteFunc(strings.SplitAfter(text, "\n"), func(line string) bool {
 				name, _, _ := strings.Cut(line, "=")
-				return bound[name] != nil
+				return s.names.get(name) != nil
 			}), "")
 		}}))
 	}
-	for _, name := range slices.Sorted(maps.Keys(bound)) {
-		for _, b := range bound[name] {
+	for name, alternatives := range s.names.all() {
+		for _, b := range alternatives {
 			if flow := b.value().Flow(); len(flow) > 0 && syntax.ValidName(name) && (b.exported || !exportedOnly) {
 				origin = origin.Plus(flow.Named(name))
 			}
@@ -165,8 +191,8 @@ func unsetCommand(r *reading, argv []effect.Value) flow {
 		switch {
 		case indexed:
 			r.bind(name, widen([]binding{array(r.variable(name).items)}))
-		case has(given, 'f') || !has(given, 'v') && !r.certain(name).set && r.s.bound()[functionPrefix+name] != nil:
-			r.s = r.set(r.s, functionPrefix+name)
+		case has(given, 'f') || !has(given, 'v') && !r.certain(name).set && r.s.names.get(functionPrefix+name) != nil:
+			r.s = r.s.set(functionPrefix + name)
 		default:
 			r.bind(name, binding{})
 		}
@@ -198,13 +224,19 @@ func optionNamed(name string) options {
 		return nocaseglob
 	case "lastpipe":
 		return lastpipe
+	case "nocasematch":
+		return nocasematch
+	case "inheriterrexit":
+		return inheritErrexit
+	case "xpgecho":
+		return xpgEcho
 	}
 	return 0
 }
 
 func (s *state) switched(option options, on bool) *state {
 	return s.with(func(s *state) {
-		if s.options &^= option; on {
+		if s.options, s.unsure = s.options&^option, s.unsure&^option; on {
 			s.options |= option
 		}
 	})

@@ -17,7 +17,7 @@ func (r *reading) glob(fields []effect.Value, pieces []piece) []effect.Value {
 	wild, extended, spreads := false, false, false
 	for i, p := range pieces {
 		values[i] = p.Value
-		wild = wild || p.quoting != inQuotes && strings.ContainsAny(p.Text, "*?[")
+		wild = wild || p.wild() && strings.ContainsAny(p.Text, "*?[")
 		extended, spreads = extended || p.extglob, spreads || p.quoting != inQuotes && !p.Known()
 	}
 	field := r.concat(values...)
@@ -25,19 +25,21 @@ func (r *reading) glob(fields []effect.Value, pieces []piece) []effect.Value {
 	if !wild && !extended || r.s.has(noglob) {
 		return append(fields, field)
 	}
-	pattern, options := "", r.s.options
+	var spelled strings.Builder
+	options := r.s.options
 	for _, p := range pieces {
 		switch {
 		case p.extglob: // matched as a superset; in zsh, (D) takes in dot files
-			if pattern += "*"; strings.Contains(p.Text, "D") {
+			if spelled.WriteByte('*'); strings.Contains(p.Text, "D") {
 				options |= dotglob
 			}
-		case p.quoting == inQuotes:
-			pattern += wildcard.Escape(p.Text)
+		case !p.wild():
+			spelled.WriteString(wildcard.Escape(p.Text))
 		default:
-			pattern += p.Text
+			spelled.WriteString(p.Text)
 		}
 	}
+	pattern := spelled.String()
 	if !wildcard.Has(pattern) {
 		return append(fields, field)
 	}
@@ -49,12 +51,16 @@ func (r *reading) glob(fields []effect.Value, pieces []piece) []effect.Value {
 		field.Sweep = effect.Everything
 	}
 	matches, seen := r.match(pattern, options)
-	if !seen {
+	if !seen || !field.Known() {
 		field.Loose = true
 		return append(fields, field)
 	}
-	if len(matches) == 0 && options&nullglob == 0 {
-		return append(fields, field)
+	if len(matches) == 0 && r.code.dialect == Zsh { // an error there, unless the user has turned it off
+		r.exit(fail(r.s))
+	}
+	unsure := r.s.unsure&globbing != 0
+	if field.Loose = field.Loose || unsure; unsure || len(matches) == 0 && options&nullglob == 0 {
+		fields = append(fields, field)
 	}
 	slices.Sort(matches)
 	for _, match := range matches {
@@ -74,10 +80,11 @@ func (r *reading) match(pattern string, options options) (paths []string, seen b
 		if !more {
 			separator = ""
 		}
+		r.spend(len(paths))
 		var next []string
 		for _, folder := range paths {
 			if !wildcard.Has(segment) {
-				if name := folder + wildcard.Unescape(segment) + separator; more || m.Lstat(r.locate(effect.Text(name))).Exists() {
+				if name := folder + wildcard.Unescape(segment) + separator; more && segment != ".." || m.Lstat(r.locate(effect.Text(strings.TrimSuffix(name, "../")))).Exists() || name == "../" {
 					next = append(next, name)
 				}
 				continue
@@ -86,7 +93,7 @@ func (r *reading) match(pattern string, options options) (paths []string, seen b
 			if !place.Known() || !effect.Known(pattern) {
 				return nil, false
 			}
-			if segment == "**" && options&globstar != 0 {
+			if segment == "**" && options&globstar != 0 && (more || r.code.dialect == Bash) {
 				next = r.matchDeep(next, place, folder, more, options)
 			} else {
 				next = r.matchIn(next, place, folder, segment, separator, options)
@@ -121,7 +128,9 @@ func (r *reading) matchIn(paths []string, place effect.Path, folder, segment, se
 
 // matchDeep expands "**": to every folder if more of the pattern follows, and else to everything.
 func (r *reading) matchDeep(paths []string, place effect.Path, folder string, more bool, options options) []string {
-	paths = append(paths, folder)
+	if r.s.machine.Stat(place).Kind == machine.Folder {
+		paths = append(paths, folder)
+	}
 	seen := 0
 	complete := r.s.machine.Walk(place, func(relative string, entry machine.Entry) bool {
 		if seen++; entry.Name[0] == '.' && options&dotglob == 0 {
@@ -144,13 +153,14 @@ func tooManyFiles() {
 }
 
 // matches says whether text fits a pattern, where either may be partly unknown.
-func matches(pattern, text effect.Value) outcome {
+func (r *reading) matches(pattern, text effect.Value) outcome {
 	switch {
 	case pattern.Text == "*":
 		return succeeds
-	case !pattern.Known() || text.Loose:
+	case !pattern.Known() || pattern.Loose || text.Loose || r.s.has(nocasematch):
 		return undecided
 	case text.Known():
+		r.spend(len(pattern.Text) * len(text.Text) / (8 * bytesPerWork))
 		return decided(wildcard.Match(pattern.Text, text.Text))
 	case wildcard.Has(pattern.Text):
 		return undecided

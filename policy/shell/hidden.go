@@ -12,11 +12,18 @@ import (
 
 const maxTreeDepth = 4 * MaxDepth
 
+// misread lists the sequences that the parser gets wrong, but for in some quotes.
+var misread = [...]struct{ text, name string }{
+	{"\r", "a carriage return outside quotes"},
+	{`\\\` + "\n", "a line continuation after a backslash"},
+	{"$\\\n", "a line continuation after $"}, // last: double quotes do not help
+}
+
 type inspector struct {
-	text   string
-	depth  int
-	found  error
-	quoted int // carriage returns in places where bash and the parser agree on them
+	text  string
+	depth int
+	found error
+	safe  [len(misread)]int // how many of each stand where bash and the parser agree on them
 }
 
 func findHidden(file *syntax.File, text string) error {
@@ -26,11 +33,13 @@ func findHidden(file *syntax.File, text string) error {
 	}
 	in := inspector{text: text}
 	syntax.Walk(file, in.visit)
-	switch {
-	case strings.Contains(text, "\x00"):
+	if strings.Contains(text, "\x00") {
 		in.flag("a NUL byte")
-	case strings.Count(text, "\r") > in.quoted:
-		in.flag("a carriage return outside quotes")
+	}
+	for i, sequence := range misread {
+		if strings.Count(text, sequence.text) > in.safe[i] {
+			in.flag(sequence.name)
+		}
 	}
 	return in.found
 }
@@ -39,6 +48,36 @@ func (in *inspector) flag(what string) {
 	if in.found == nil {
 		in.found = errors.New(what + " may make the shell run a command that is not plain to see")
 	}
+}
+
+// quoted notes text between quotes, or in a here-document.
+func (in *inspector) quoted(raw string, expands bool) {
+	for i, sequence := range misread {
+		if !expands || i < len(misread)-1 {
+			in.safe[i] += strings.Count(raw, sequence.text)
+		}
+	}
+	if expands && strings.Contains(raw, "\\\r") {
+		in.flag("a backslash before a carriage return")
+	}
+}
+
+// withReturns puts back the carriage returns that the parser drops from the ends of lines, for a shell that reads the text again.
+func withReturns(value, raw string) string {
+	if !strings.Contains(raw, "\r\n") {
+		return value
+	}
+	lines, spelled := strings.Split(value, "\n"), strings.Split(raw, "\n")
+	for i := range min(len(lines), len(spelled)) - 1 {
+		if strings.HasSuffix(spelled[i], "\r") {
+			lines[i] += "\r"
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+func (in *inspector) after(node syntax.Node) string {
+	return in.text[min(int(node.End().Offset()), len(in.text)):]
 }
 
 func (in *inspector) raw(node syntax.Node) string {
@@ -81,11 +120,19 @@ func (in *inspector) inspect(node syntax.Node) {
 	case *syntax.CoprocClause:
 		in.flag("coproc")
 	case *syntax.ArrayExpr:
-		if after := in.text[min(int(node.End().Offset()), len(in.text)):]; after != "" && !strings.Contains(" \t\n;&|)<>`", after[:1]) {
+		if after := in.after(node); after != "" && !strings.Contains(" \t\n;&|)<>`", after[:1]) {
 			in.flag("text right after an array")
 		}
 	case *syntax.SglQuoted:
-		in.quoted += strings.Count(in.raw(node), "\r")
+		in.quoted(in.raw(node), false)
+		node.Value = withReturns(node.Value, in.raw(node))
+	case *syntax.Lit:
+		node.Value = withReturns(node.Value, in.raw(node))
+	case *syntax.Word:
+		// Inside "$(...)" the parser starts a comment in the middle of a word.
+		if len(node.Parts) > 0 && strings.HasPrefix(strings.TrimPrefix(in.after(node), "\\\n"), "#") {
+			in.flag("a # right after a word")
+		}
 	case *syntax.DblQuoted:
 		in.doubleQuoted(node)
 	case *syntax.ExtGlob:
@@ -97,9 +144,7 @@ func (in *inspector) inspect(node syntax.Node) {
 	case *syntax.ParamExp:
 		in.parameter(node, false)
 	case *syntax.CmdSubst:
-		if node.Backquotes {
-			in.backquotes(node)
-		}
+		in.backquotes(node, false)
 	case *syntax.ArithmExp:
 		in.arithmetic(node.X)
 	case *syntax.ArithmCmd:
@@ -107,8 +152,11 @@ func (in *inspector) inspect(node syntax.Node) {
 	case *syntax.Assign:
 		in.arithmetic(node.Index)
 	case *syntax.LetClause:
-		if raw := in.raw(node); substitutes(strings.ReplaceAll(raw, "$((", "")) {
-			in.flag("a substitution in let")
+		if raw := in.raw(node); strings.Contains(raw, "<(") || strings.Contains(raw, ">(") {
+			in.flag("a process substitution in let")
+		}
+		for _, expr := range node.Exprs {
+			in.arithmetic(expr)
 		}
 	case *syntax.Redirect:
 		if node.Op == syntax.Hdoc || node.Op == syntax.DashHdoc {
@@ -135,13 +183,11 @@ func (in *inspector) doubleQuoted(node *syntax.DblQuoted) {
 	for _, part := range node.Parts {
 		switch part := part.(type) {
 		case *syntax.Lit:
-			raw := in.raw(part)
-			in.quoted += strings.Count(raw, "\r") - strings.Count(raw, "\\\r")
-			if strings.HasSuffix(part.Value, "$") && strings.HasPrefix(in.text[int(part.Pos().Offset())+strings.LastIndex(raw, "$")+1:], "\\\n") || strings.Contains(raw, "$\\\n") {
-				in.flag("a line continuation after $")
-			}
+			in.quoted(in.raw(part), true)
 		case *syntax.ParamExp:
 			in.parameter(part, true)
+		case *syntax.CmdSubst:
+			in.backquotes(part, true)
 		}
 	}
 }
@@ -199,11 +245,24 @@ func (in *inspector) arithmetic(expr syntax.ArithmExpr) {
 	}
 }
 
-// backquotes flags where bash, which looks for the closing mark before it parses, would end elsewhere or unquote more.
-func (in *inspector) backquotes(node *syntax.CmdSubst) {
+// backquotes follows bash, which looks for the closing mark and takes out escapes before it parses what is inside.
+func (in *inspector) backquotes(node *syntax.CmdSubst, quoted bool) {
+	if !node.Backquotes {
+		return
+	}
 	inside := strings.TrimSuffix(strings.TrimPrefix(in.raw(node), "`"), "`")
-	if strings.Contains(inside, "`") || strings.Contains(inside, `\\`) || strings.Contains(inside, `\$(`) || strings.Contains(inside, `\"`) && strings.ContainsAny(inside, ";&|\n") {
-		in.flag("a backquote or an escape inside backquotes")
+	special := "$`\\"
+	if quoted {
+		special += `"`
+	}
+	if strings.ContainsAny(unescape(inside, func(byte) string { return "" }), "`\\") {
+		in.flag("a backquote inside backquotes")
+	} else if !quoted && strings.Contains(inside, `\"`) && strings.ContainsAny(inside, ";&|\n") && strings.Contains(in.text, "${") {
+		in.flag("an escaped quote inside backquotes") // within "${...}" shells differ on it
+	} else if strings.Contains(inside, `\`) {
+		eval := &syntax.Word{Parts: []syntax.WordPart{&syntax.Lit{ValuePos: node.Left, ValueEnd: node.Left, Value: "eval"}}}
+		text := &syntax.Word{Parts: []syntax.WordPart{&syntax.SglQuoted{Left: node.Left, Right: node.Right, Value: unescapeOnly(inside, special)}}}
+		node.Stmts, node.Backquotes = []*syntax.Stmt{{Position: node.Left, Cmd: &syntax.CallExpr{Args: []*syntax.Word{eval, text}}}}, false
 	}
 }
 
@@ -216,7 +275,7 @@ func (in *inspector) heredoc(node *syntax.Redirect) {
 	if strings.ContainsAny(delimiter, "\\'\"$`\n") {
 		in.flag("a here-document's oddly quoted delimiter")
 	}
-	if node.Hdoc == nil {
+	if node.Hdoc == nil || len(node.Hdoc.Parts) == 0 {
 		return
 	}
 	body, quoted := in.raw(node.Hdoc), delimiter != spelled
@@ -225,6 +284,7 @@ func (in *inspector) heredoc(node *syntax.Redirect) {
 	if strings.HasSuffix(in.text[:start], "\n\\\n") && !quoted {
 		in.flag("a here-document's delimiter after a line continuation")
 	}
+	in.quoted(body, !quoted)
 	joined, ended := "", false
 	for line := range strings.Lines(body) {
 		line = strings.TrimSuffix(line, "\n")
@@ -234,7 +294,6 @@ func (in *inspector) heredoc(node *syntax.Redirect) {
 		if ended {
 			in.flag("a here-document's delimiter inside its text")
 		}
-		in.quoted += strings.Count(line, "\r")
 		if backslashes := len(line) - len(strings.TrimRight(line, `\`)); !quoted && backslashes%2 == 1 {
 			if joined += line[:len(line)-1]; len(joined) > len(delimiter) {
 				joined = delimiter + "..."
@@ -247,16 +306,13 @@ func (in *inspector) heredoc(node *syntax.Redirect) {
 		}
 		joined = ""
 	}
-	if !ended && !quoted && strings.HasSuffix(body, delimiter) {
+	if _, plain := node.Hdoc.Parts[len(node.Hdoc.Parts)-1].(*syntax.Lit); !plain || !ended && !quoted && strings.HasSuffix(body, delimiter) {
 		in.flag("a here-document that seems to end in the middle of a line")
 	}
 	for _, part := range node.Hdoc.Parts {
 		if parameter, is := part.(*syntax.ParamExp); is {
 			in.parameter(parameter, true)
 		}
-	}
-	if !quoted && strings.Contains(body, "$\\\n") {
-		in.flag("a line continuation after $")
 	}
 }
 

@@ -15,11 +15,12 @@ const maxRounds = 100
 // loop collects the states that leave a loop's body early.
 type loop struct {
 	outer            *loop
+	scope            *scope
 	broke, continued *state
 }
 
 func (e *evaluator) looping(run func(l *loop) flow) flow {
-	l := &loop{outer: e.loop}
+	l := &loop{outer: e.loop, scope: e.scope}
 	e.loop = l
 	f := run(l)
 	e.loop = l.outer
@@ -60,7 +61,7 @@ func (e *evaluator) repeat(s *state, test func(*state) flow, body func(*state) *
 		if guesses++; guesses > 1 && next.names == s.names {
 			break
 		} else if guesses > 1 {
-			next = e.blur(s, next, guesses > 3)
+			next = blur(s, next, guesses > 3)
 		}
 		s = next
 	}
@@ -78,10 +79,11 @@ func advanced(before, after *state) bool {
 }
 
 // blur widens each variable that a round changed; utterly, if that has not been enough.
-func (e *evaluator) blur(before, after *state, utterly bool) *state {
-	for name, alternatives := range after.bound() {
-		if strings.HasPrefix(name, functionPrefix) || slices.EqualFunc(alternatives, before.lookup(name), binding.equal) {
-			continue
+func blur(before, after *state, utterly bool) *state {
+	after.names.apart(before.names, func(n *names) {
+		name, alternatives := n.name, n.alternatives
+		if alternatives == nil || strings.HasPrefix(name, functionPrefix) || strings.HasPrefix(name, localPrefix) || slices.EqualFunc(alternatives, before.lookup(name), binding.equal) {
+			return
 		}
 		wide := widened(alternatives)
 		if last := &wide[len(wide)-1]; utterly || last.array || strings.Count(last.value().Text, effect.Gap) > 1 {
@@ -89,8 +91,8 @@ func (e *evaluator) blur(before, after *state, utterly bool) *state {
 			unknown.Loose, last.rough = last.array, last.array
 			last.items = []effect.Value{unknown}
 		}
-		after = e.set(after, name, wide...)
-	}
+		after = after.set(name, wide...)
+	})
 	return after
 }
 

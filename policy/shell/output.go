@@ -63,7 +63,7 @@ func (s *state) unread(fd int) effect.Stream {
 	case c.kind != inputChannel:
 		return effect.Opaque(nil)
 	}
-	switch rest := s.bound()[c.cursor]; len(rest) {
+	switch rest := s.names.get(c.cursor); len(rest) {
 	case 0:
 		return c.input
 	case 1:

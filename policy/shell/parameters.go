@@ -23,7 +23,7 @@ type operand struct {
 
 // parameter expands $name and ${...}. q is the quoting around it, and result that of what it yields.
 func (r *reading) parameter(out []piece, p *syntax.ParamExp, q, result quoting) []piece {
-	op := r.operand(p)
+	op, zsh := r.operand(p), r.code.dialect == Zsh
 	switch {
 	case p.Length:
 		op = operand{items: []effect.Value{op.length()}}
@@ -35,20 +35,24 @@ func (r *reading) parameter(out []piece, p *syntax.ParamExp, q, result quoting) 
 		r.aborted = true
 	case p.Slice != nil:
 		op.items = r.slice(op, p)
-	case p.Repl != nil || p.Exp != nil:
+	case (p.Repl != nil || p.Exp != nil) && (op.set != fails || zsh):
+		if zsh && op.star && q == inQuotes {
+			op.items = []effect.Value{r.joinWith(op.items, firstRune(r.separators().Text))}
+		}
 		op.items = r.transform(op.items, p)
 	}
 	r.narrows = r.narrows || r.s.has(nounset)
-	if op.star && result == inQuotes || !op.list {
+	if op.star && q == inQuotes || !op.list {
 		separator := " "
 		if op.star {
-			separator = firstRune(r.variable("IFS").value().Text)
+			separator = firstRune(r.separators().Text)
 		}
-		op.items = []effect.Value{effect.Join(op.items, separator)}
+		op.items = []effect.Value{r.joinWith(op.items, separator)}
 	}
 	r.spend(len(op.items))
 	for i, item := range op.items {
-		if r.code.dialect == Zsh && q != inQuotes && item.Text == "" {
+		if empty, sure := item.Empty(); zsh && q != inQuotes && (empty || !sure) { // an empty word is dropped
+			out = append(out, piece{Value: item, quoting: expanded, breaks: i > 0})
 			continue
 		}
 		out = append(out, piece{Value: item, quoting: result, breaks: i > 0})
@@ -95,7 +99,7 @@ func (r *reading) operand(p *syntax.ParamExp) operand {
 	op := operand{set: decided(b.set)}
 	switch {
 	case whole || r.code.dialect == Zsh && b.array && !positional && p.Index == nil:
-		op.items, op.list, op.star, op.set = b.items, true, subscript == "*", decided(len(b.items) > 0)
+		op.items, op.list, op.star, op.set = b.items, b.set || r.code.dialect == Bash, subscript != "@", decided(len(b.items) > 0)
 		if b.rough && !b.array || b.associative && len(b.items) > 1 {
 			op.items = widen([]binding{array(b.items)}).items
 		}
@@ -140,12 +144,12 @@ func (r *reading) evaluatedAgain(text string) {
 
 func (op operand) length() effect.Value {
 	switch {
-	case slices.ContainsFunc(op.items, isLoose) || !op.list && !op.items[0].Known():
+	case slices.ContainsFunc(op.items, isLoose) || !op.list && !effect.Join(op.items, "").Known():
 		return somethings[0]
 	case op.list:
 		return number(len(op.items))
 	}
-	return number(utf8.RuneCountInString(op.items[0].Text))
+	return number(utf8.RuneCountInString(effect.Join(op.items, "").Text))
 }
 
 // conditional handles :- :+ := :? and their forms without a colon.
@@ -183,9 +187,20 @@ func (r *reading) conditional(out []piece, p *syntax.ParamExp, op *operand, q qu
 		return nil, false
 	}
 	if q == inQuotes {
-		return r.pieces(out, p.Exp.Word.Parts, q), true
+		return r.pieces(append(out, piece{quoting: q}), withoutBraceEscapes(p.Exp.Word.Parts), q), true
 	}
-	return r.pieces(out, r.withTildes(p.Exp.Word.Parts, false), expanded), true
+	return r.pieces(out, r.withTildes(p.Exp.Word.Parts, noAssignment), expanded), true
+}
+
+// withoutBraceEscapes reads the one escape that holds between quotes only inside ${...}.
+func withoutBraceEscapes(parts []syntax.WordPart) []syntax.WordPart {
+	parts = slices.Clone(parts)
+	for i, part := range parts {
+		if literal, plain := part.(*syntax.Lit); plain {
+			parts[i] = &syntax.Lit{Value: strings.ReplaceAll(literal.Value, `\}`, "}")}
+		}
+	}
+	return parts
 }
 
 func (r *reading) slice(op operand, p *syntax.ParamExp) []effect.Value {
@@ -211,6 +226,9 @@ func (r *reading) slice(op operand, p *syntax.ParamExp) []effect.Value {
 		size := int64(length)
 		if start = from; start < 0 {
 			start += size
+		}
+		if r.code.dialect == Zsh {
+			start = max(start, 0)
 		}
 		if end = start + count; count < 0 {
 			end = size + count
@@ -238,6 +256,9 @@ func (r *reading) transform(items []effect.Value, p *syntax.ParamExp) []effect.V
 	var pattern, with effect.Value
 	if p.Repl != nil {
 		pattern, with = r.pattern(p.Repl.Orig), r.word(p.Repl.With)
+		if r.code.dialect == Zsh && p.Repl.With != nil && slices.ContainsFunc(p.Repl.With.Parts, quotes) {
+			with.Text = effect.Gap // inside double quotes, zsh keeps the quotes
+		}
 	} else {
 		pattern = r.pattern(p.Exp.Word)
 	}
@@ -247,7 +268,7 @@ func (r *reading) transform(items []effect.Value, p *syntax.ParamExp) []effect.V
 		switch {
 		case p.Repl == nil && p.Exp.Op == syntax.OtherParamOps && pattern.Text == "P" && (substitutes(item.Text) || !item.Known()):
 			r.unjudged(r.s, "a variable is expanded as a prompt, which can run commands")
-		case !pattern.Known() || strings.Contains(with.Text, "&"):
+		case !pattern.Known() || pattern.Loose || with.Loose || strings.ContainsAny(with.Text, `&\`) || item.Loose && strings.Contains(item.Text, "\n") || r.s.has(nocasematch):
 		case p.Repl != nil && item.Known():
 			text = r.replace(item.Text, pattern.Text, with.Text, p.Repl.All)
 		case p.Repl == nil:
@@ -257,6 +278,11 @@ func (r *reading) transform(items []effect.Value, p *syntax.ParamExp) []effect.V
 		out[i].Origin = item.Origin.Plus(with.Flow())
 	}
 	return out
+}
+
+func quotes(part syntax.WordPart) bool {
+	_, single := part.(*syntax.SglQuoted)
+	return single || holding(`\`)(part)
 }
 
 // cuts lists the places between the characters of text, and pays for trying a pattern at each.
@@ -317,6 +343,8 @@ func (r *reading) replace(text, pattern, with string, all bool) string {
 	atStart, atEnd := !all && strings.HasPrefix(pattern, "#"), !all && strings.HasPrefix(pattern, "%")
 	if atStart || atEnd {
 		pattern = pattern[1:]
+	} else if pattern == "" && r.code.dialect == Zsh {
+		return effect.Gap
 	} else if pattern == "" {
 		return text
 	} else if !wildcard.Has(pattern) {

@@ -13,6 +13,9 @@ import (
 // its own, and a stack overflow cannot be recovered.
 const maxParserFrames = 6000
 
+// maxRepairs is how many times a text is parsed again.
+const maxRepairs = 4
+
 var errTooDeep = errors.New("it nests too deeply")
 
 // Parse reads bash. The error says that the text has a syntax error, or that
@@ -20,7 +23,15 @@ var errTooDeep = errors.New("it nests too deeply")
 // whatever could be read, and is shallow enough to walk, chains of "&&", "||" and "|" apart.
 func Parse(text string) (*syntax.File, error) {
 	parser := syntax.NewParser(syntax.KeepComments(true))
-	file, err := parser.Parse(&shallowReader{rest: text}, "")
+	file, err := parser.Parse(&shallowReader{Reader: *strings.NewReader(text)}, "")
+	for repairs := 0; err != nil && repairs < maxRepairs; repairs++ {
+		at := parenthesisAfterDelimiter(text, err)
+		if at < 0 {
+			break
+		}
+		text = text[:at] + "\n" + text[at:]
+		file, err = parser.Parse(&shallowReader{Reader: *strings.NewReader(text)}, "")
+	}
 	if file == nil {
 		file = &syntax.File{}
 	}
@@ -34,21 +45,26 @@ func Parse(text string) (*syntax.File, error) {
 	return file, hidden
 }
 
-// shallowReader fails once the parser, which reads a kilobyte at a time, has recursed too far.
-type shallowReader struct {
-	rest  string
-	begun bool
-	text  strings.Reader
+// parenthesisAfterDelimiter finds the ")" of a line such as "EOF)", which for bash ends both a
+// here-document and the substitution around it. The parser wants it on a line of its own.
+func parenthesisAfterDelimiter(text string, err error) int {
+	problem, _ := errors.AsType[syntax.ParseError](err)
+	delimiter, unclosed := strings.CutPrefix(problem.Text, "unclosed here-document ")
+	from, line := min(int(problem.Pos.Offset()), len(text)), "\n"+strings.Trim(delimiter, "`'\"")
+	if at := strings.Index(text[from:], line+")"); unclosed && at >= 0 {
+		return from + at + len(line)
+	}
+	return -1
 }
 
+// shallowReader fails once the parser, which reads a kilobyte at a time, has recursed too far.
+type shallowReader struct{ strings.Reader }
+
 func (r *shallowReader) Read(p []byte) (int, error) {
-	if !r.begun {
-		r.text.Reset(r.rest)
-		r.begun = true
-	} else if r.text.Len() > 0 && runtime.Callers(maxParserFrames, make([]uintptr, 1)) > 0 {
+	if left := r.Len(); left > 0 && int64(left) < r.Size() && runtime.Callers(maxParserFrames, make([]uintptr, 1)) > 0 {
 		return 0, errTooDeep
 	}
-	return r.text.Read(p)
+	return r.Reader.Read(p)
 }
 
 // link is a command of a chain, and the operator before it.

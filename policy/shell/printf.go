@@ -11,7 +11,7 @@ import (
 )
 
 func echo(r *reading, argv []effect.Value) flow {
-	args, ending, escapes := argv[1:], "\n", r.code.dialect == Zsh
+	args, ending, escapes := argv[1:], "\n", r.code.dialect == Zsh || r.s.has(xpgEcho)
 	for ; len(args) > 0 && len(args[0].Text) > 1 && args[0].Text[0] == '-' && strings.Trim(args[0].Text[1:], "neE") == ""; args = args[1:] {
 		for _, letter := range args[0].Text[1:] {
 			if letter == 'n' {
@@ -21,8 +21,7 @@ func echo(r *reading, argv []effect.Value) flow {
 			}
 		}
 	}
-	line := effect.Join(args, " ")
-	r.spend(len(line.Text) / bytesPerWork)
+	line := r.joinWith(args, " ")
 	if line.Text += ending; escapes {
 		line.Text = decodeEscapes(line.Text, true)
 	}
@@ -87,7 +86,7 @@ func formatted(modifiers string, verb byte, arg effect.Value) effect.Value {
 	switch {
 	case verb == 's' && modifiers == "":
 		return arg
-	case !arg.Known() || len(modifiers) > longestModifiers:
+	case !arg.Known() || arg.Loose || len(modifiers) > longestModifiers:
 	case verb == 's':
 		return arg.With(fmt.Sprintf("%"+strings.TrimPrefix(modifiers, "0")+"s", arg.Text))
 	case verb == 'b':

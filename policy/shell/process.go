@@ -1,7 +1,7 @@
 package shell
 
 import (
-	"maps"
+	"slices"
 	"strings"
 
 	"frisk/policy/effect"
@@ -125,12 +125,12 @@ func (p *Process) Environ() effect.Stream { return p.s.listing(true) }
 func (p *Process) Setenv(name string, value effect.Value) {
 	b := scalar(value)
 	b.exported = true
-	p.s = p.r.set(p.s, name, b).with(func(s *state) { s.altered = true })
+	p.s = p.s.set(name, b).with(func(s *state) { s.altered = true })
 }
 
 // Unsetenv takes a variable out of the environment.
 func (p *Process) Unsetenv(name string) {
-	p.s = p.r.set(p.s, name, binding{}).with(func(s *state) { s.altered = true })
+	p.s = p.s.set(name, binding{}).with(func(s *state) { s.altered = true })
 }
 
 // ClearEnv empties the environment.
@@ -218,10 +218,10 @@ func (p *Process) Exec(argv ...effect.Value) {
 }
 
 func (p *Process) child() *state {
-	if dirs := p.s.bound()[dirName]; len(dirs) == 1 && dirs[0].value().Text == p.dir {
+	if dirs := p.s.names.get(dirName); len(dirs) == 1 && dirs[0].value().Text == p.dir {
 		return p.s
 	}
-	return p.r.set(p.s, dirName, scalar(effect.Text(p.dir)))
+	return p.s.set(dirName, scalar(effect.Text(p.dir)))
 }
 
 func (p *Process) wait(f flow) {
@@ -245,17 +245,10 @@ type Script struct {
 // Shell starts a shell on a script and waits for it.
 func (p *Process) Shell(script Script) {
 	e, s := p.r.evaluator, p.child()
-	bound := maps.Clone(s.bound())
-	maps.DeleteFunc(bound, func(name string, alternatives []binding) bool {
-		_, inherited := s.machine.Getenv(name)
-		last := alternatives[len(alternatives)-1]
-		return name != dirName && !strings.HasPrefix(name, cursorPrefix) && !last.exported && !alternatives[0].exported && (!inherited || last.set) || last.array || name == "IFS" || name == "PWD"
-	})
-	if len(script.Args) > 0 {
-		bound["0"], bound[paramsName] = []binding{scalar(script.Args[0])}, []binding{array(script.Args[1:])}
-		bound["BASH_SOURCE"] = []binding{array(script.Args[:1])}
+	s = s.with(func(next *state) { next.names, next.options, next.unsure, next.trapped = e.exported(s), 0, 0, false })
+	if s, _ = s.withOptions(script.Options); len(script.Args) > 0 {
+		s = s.set("0", scalar(script.Args[0])).set(paramsName, array(script.Args[1:])).set("BASH_SOURCE", array(script.Args[:1]))
 	}
-	s, _ = s.with(func(s *state) { s.names, s.options, s.trapped = &names{bound}, 0, false }).withOptions(script.Options)
 	inner := code{dialect: script.Dialect, script: e.place.Script}
 	if script.File.Name != "" {
 		inner.script = script.File.Name
@@ -268,6 +261,28 @@ func (p *Process) Shell(script Script) {
 	}
 	e.context = outer
 	p.wait(result)
+}
+
+// exported is the names that a new shell starts with.
+func (e *evaluator) exported(s *state) (kept *names) {
+	for name, alternatives := range s.names.all() {
+		if e.spend(1); name == dirName || strings.HasPrefix(name, cursorPrefix) {
+			kept = kept.with(name, alternatives)
+			continue
+		}
+		var seen []binding
+		for _, b := range alternatives {
+			if b.readonly, b.converts, b.reference = false, false, false; !b.exported || b.array {
+				b = binding{}
+			}
+			seen = oneOf(seen, []binding{b})
+		}
+		_, inherited := s.machine.Getenv(name)
+		if (inherited || slices.ContainsFunc(seen, func(b binding) bool { return b.exported })) && name != "IFS" && name != "PWD" {
+			kept = kept.with(name, seen)
+		}
+	}
+	return kept
 }
 
 // Sh starts a plain shell on text, as system(3) does.

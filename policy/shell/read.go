@@ -44,6 +44,8 @@ func read(r *reading, argv []effect.Value) flow {
 	switch {
 	case has(given, 'n') || has(given, 'N') || !has(given, 'r') && strings.Contains(first, `\`):
 		line, status, rest = effect.Unknown(text.Origin), undecided, effect.Gap
+	case someLines(text) && (r.loop == nil || !r.tested): // any line may come first; a loop gets to them all
+		line, rest = effect.Unknown(text.Origin), text.Text
 	case strings.Trim(first, effect.Gap) == "" && first != "" && !text.Filled: // any number of lines
 		status, rest = undecided, effect.Gap
 	case !whole && !line.Known():
@@ -53,9 +55,9 @@ func read(r *reading, argv []effect.Value) flow {
 		leave(rest)
 	}
 	line.Loose = false
-	separators := r.variable("IFS").value().Text
+	separators := r.separators().Text
 	if target, found := given['a']; found {
-		r.bind(target.Text, array(r.split(nil, []piece{{Value: line.With(escapeWildcards(line.Text)), quoting: expanded}})))
+		r.bind(target.Text, array(r.split(nil, []piece{{Value: line, quoting: expanded, tame: true}})))
 		return status.in(r.s)
 	}
 	if len(names) == 0 {
@@ -65,15 +67,14 @@ func read(r *reading, argv []effect.Value) flow {
 		r.evaluatedAgain(names[i].Text)
 		r.bindScalar(names[i].Text, line.With(word))
 	}
-	return status.in(r.s)
-}
-
-// escapeWildcards hides text that splitting alone must not glob.
-func escapeWildcards(text string) string {
-	if strings.ContainsAny(text, "*?[") {
-		return effect.Gap
+	f := status.in(r.s)
+	if f.fail != nil && whole { // it fails at the end of the input, where there is no line
+		for _, name := range names {
+			r.bindScalar(name.Text, effect.Value{})
+		}
+		f.fail = r.join(f.fail, r.s)
 	}
-	return text
+	return f
 }
 
 // readWords splits a line for count variables, the last of which takes the rest.

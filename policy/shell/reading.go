@@ -27,6 +27,7 @@ type reading struct {
 
 	doubtful bool
 	aborted  bool // an expansion made the shell exit
+	blocked  bool // a redirect may fail
 	narrows  bool // only the choices that were made get past this command
 	status   outcome
 
@@ -66,7 +67,7 @@ func (e *evaluator) each(s *state, run func(*reading) flow) flow {
 	allowed := max(3, maxReadings/r.parent.breadth())
 	var result flow
 	for count := 1; ; count++ {
-		r.s, r.made, r.pins, r.doubtful, r.aborted, r.narrows, r.status = s, 0, nil, false, false, false, succeeds
+		r.s, r.made, r.pins, r.doubtful, r.aborted, r.blocked, r.narrows, r.status = s, 0, nil, false, false, false, false, succeeds
 		e.reading = r
 		result = e.merge(result, run(r))
 		e.reading = r.parent
@@ -126,7 +127,7 @@ func (r *reading) inDoubt() bool {
 // narrow keeps this reading's choices in the state, so that after [ -n "$x" ] succeeds x is not empty.
 func (r *reading) narrow() {
 	for _, p := range r.pins {
-		r.s = r.set(r.s, p.name, p.binding)
+		r.s = r.s.set(p.name, p.binding)
 	}
 	r.pins = nil
 }
@@ -157,10 +158,7 @@ func (r *reading) substitute(node *syntax.CmdSubst) effect.Value {
 	done, seen := r.substituted[node]
 	if pristine := r.s.names == r.start.names; !seen || !pristine {
 		if done = r.evaluateSubstitution(node); pristine {
-			if r.substituted == nil {
-				r.substituted = map[*syntax.CmdSubst]substitution{}
-			}
-			r.substituted[node] = done
+			remember(&r.substituted, node, done)
 		}
 	}
 	r.s = r.s.after(done.end)
@@ -181,7 +179,7 @@ func (r *reading) substitute(node *syntax.CmdSubst) effect.Value {
 func (r *reading) evaluateSubstitution(node *syntax.CmdSubst) substitution {
 	pipe := &channel{kind: pipeChannel}
 	inner := r.s.with(func(s *state) {
-		if s.files = s.files.with(1, pipe); r.code.dialect == Bash {
+		if s.files = s.files.with(1, pipe); r.code.dialect == Bash && !s.has(inheritErrexit) {
 			s.options &^= errexit
 		}
 	})
@@ -208,7 +206,11 @@ func (r *reading) evaluateSubstitution(node *syntax.CmdSubst) substitution {
 				done.yields = slices.Insert(done.yields, 0, yield{status: fails, guess: true})
 				v.Filled = true
 			}
-			done.yields = append(done.yields, yield{v, status, status == fails && f.ok != nil})
+			guess := status == fails && f.ok != nil
+			if known, open := strings.CutSuffix(v.Text, "\n"+effect.Gap); open { // nothing more may follow
+				done.yields = append(done.yields, yield{v.With(strings.TrimRight(known, "\n")), status, guess})
+			}
+			done.yields = append(done.yields, yield{v, status, guess})
 		}
 	}
 	if f.ok == f.fail {

@@ -8,6 +8,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"frisk/policy/effect"
+	"frisk/policy/machine"
 )
 
 // opened is a file that a redirect writes.
@@ -24,46 +25,78 @@ type consumer struct {
 
 const descriptorFolder = "/dev/fd/"
 
+// scope is the redirects of a command that is running.
+type scope struct {
+	outer     *scope
+	start     *state // before them
+	writes    []opened
+	consumers []consumer
+}
+
 // redirected runs something with redirects in place, and then writes the files.
 func (r *reading) redirected(redirects []*syntax.Redirect, run func() flow) flow {
-	outer, since := r.s.files, r.s.printed
+	before := r.s
 	writes := r.open(redirects)
 	consumers := r.consumers
 	if r.consumers = nil; !r.proceed() {
 		return flow{}
 	}
-	start := r.s
-	f := run()
 	if len(redirects) == 0 && len(consumers) == 0 {
-		return f
+		return run()
 	}
-	end := r.whatever(f)
-	if end == nil { // it left by exit, return or break: the files are written all the same
+	start, inner := r.s, &scope{r.scope, before, writes, consumers}
+	r.scope = inner
+	f := run()
+	r.scope = inner.outer
+	if len(writes) == 0 && len(consumers) == 0 {
+		f = f.then(func(s *state) *state { return r.close(inner, s) })
+	} else if end := r.whatever(f); end != nil {
+		end = r.close(inner, end)
+		f = f.then(func(s *state) *state {
+			return s.with(func(s *state) { s.files, s.machine, s.printed = end.files, end.machine, end.printed })
+		})
+	} else { // the shell ended, and the files are written all the same
 		for _, w := range writes {
 			r.record(start, effect.Write{Path: w.channel.path, Mode: w.mode, Content: effect.Opaque(w.channel.origin)})
 		}
-		return f
 	}
-	end = end.with(func(s *state) { s.files = outer })
-	for _, w := range writes {
+	if r.blocked {
+		f.fail = r.join(f.fail, start.with(func(s *state) { s.files = before.files }))
+	}
+	return f
+}
+
+// close ends a command's redirects.
+func (e *evaluator) close(sc *scope, end *state) *state {
+	end = end.with(func(s *state) { s.files = sc.start.files })
+	for _, w := range sc.writes {
 		var content effect.Stream
-		if content, end = r.drain(end, w.channel, since); w.mode == effect.Replace && readsItself(content, end.machine.Real(w.channel.path, true)) {
+		if content, end = e.drain(end, w.channel, sc.start.printed); w.mode == effect.Replace && readsItself(content, end.machine.Real(w.channel.path, true)) {
 			content = effect.Stream{} // the shell emptied it before it was read
 		}
-		end = r.record(end, effect.Write{Path: w.channel.path, Mode: w.mode, Content: content})
+		end = e.record(end, effect.Write{Path: w.channel.path, Mode: w.mode, Content: content})
 	}
-	for _, c := range consumers {
-		fed := end.with(func(s *state) { s.files = s.files.with(0, r.input(end.machine.Open(c.path))) })
-		if done := r.whatever(r.subshell(fed, func(s *state) flow { return r.list(s, c.stmts) })); done != nil {
+	for _, c := range sc.consumers {
+		fed := end.with(func(s *state) { s.files = s.files.with(0, e.input(end.machine.Open(c.path))) })
+		if done := e.whatever(e.subshell(fed, func(s *state) flow { return e.list(s, c.stmts) })); done != nil {
 			end = end.after(done)
 		}
 	}
-	if len(writes) == 0 && len(consumers) == 0 {
-		return f.then(func(s *state) *state { return s.with(func(s *state) { s.files = outer }) })
+	return end
+}
+
+// unwind closes the redirects that return, break or continue jumps out of.
+func (e *evaluator) unwind(s *state, to *scope) *state {
+	for sc := e.scope; sc != to; sc = sc.outer {
+		s = e.close(sc, s)
 	}
-	return f.then(func(s *state) *state {
-		return s.with(func(s *state) { s.files, s.machine, s.printed = outer, end.machine, end.printed })
-	})
+	return s
+}
+
+// needs notes that a redirect fails, and its command is not run, unless a path is of the given kind.
+func (r *reading) needs(p effect.Path, kind machine.Kind) {
+	info := r.s.machine.Stat(p)
+	r.blocked = r.blocked || info.Kind != kind || info.Unsure
 }
 
 func readsItself(content effect.Stream, file effect.Path) bool {
@@ -103,19 +136,23 @@ func (r *reading) forcedRedirects(argv []effect.Value, redirects []*syntax.Redir
 	}
 	forced := *redirects[i]
 	forced.Word = &syntax.Word{Parts: []syntax.WordPart{&syntax.SglQuoted{Value: argv[len(argv)-1].Text}}}
-	return argv[:len(argv)-1], slices.Replace(slices.Clone(redirects), i, i+1, &forced)
+	if r.code.dialect == Zsh {
+		argv = argv[:len(argv)-1]
+	}
+	return argv, slices.Replace(slices.Clone(redirects), i, i+1, &forced)
 }
 
 // open puts redirects into effect, and lists the files that they write.
 func (r *reading) open(redirects []*syntax.Redirect) (writes []opened) {
 	for _, redirect := range redirects {
+		r.spend(1)
 		fd, c := 0, (*channel)(nil)
 		both := redirect.Op == syntax.RdrAll || redirect.Op == syntax.AppAll
 		switch redirect.Op {
 		case syntax.Hdoc, syntax.DashHdoc:
 			c = r.input(effect.Literal(r.heredoc(redirect)))
 		case syntax.WordHdoc:
-			c = r.input(effect.Literal(r.concat(r.word(redirect.Word), effect.Text("\n"))))
+			c = r.input(effect.Literal(r.concat(r.assigned(redirect.Word), effect.Text("\n"))))
 		case syntax.RdrIn, syntax.RdrInOut, syntax.DplIn:
 			c = r.openInput(redirect)
 		default:
@@ -127,11 +164,7 @@ func (r *reading) open(redirects []*syntax.Redirect) (writes []opened) {
 			}
 		}
 		if redirect.N != nil {
-			var err error
-			if fd, err = strconv.Atoi(redirect.N.Value); err != nil {
-				fd = -1 // {name}>file
-				r.bindScalar(strings.Trim(redirect.N.Value, "{}"), somethings[0])
-			}
+			fd = r.descriptor(redirect.N.Value)
 		}
 		if old := r.s.files[1]; fd == 1 && r.code.dialect == Zsh && old != nil && old.kind == pipeChannel && old.path.Name == "" && r.forks > 0 {
 			c = &channel{kind: teeChannel, both: [2]*channel{old, c}}
@@ -145,8 +178,22 @@ func (r *reading) open(redirects []*syntax.Redirect) (writes []opened) {
 	return writes
 }
 
+// descriptor reads what stands before a redirect: a number, or {name} for one that the shell picks.
+func (r *reading) descriptor(text string) int {
+	if name, named := strings.CutPrefix(text, "{"); named {
+		r.bindScalar(strings.TrimSuffix(name, "}"), somethings[0])
+		return -1
+	}
+	fd, err := strconv.ParseInt(text, 10, 32)
+	if err != nil {
+		r.unjudged(r.s, "the shell takes a long number before a redirect for an argument")
+	}
+	return int(fd)
+}
+
 func (r *reading) target(word *syntax.Word) effect.Value {
 	fields := r.fields([]*syntax.Word{word})
+	r.blocked = r.blocked || len(fields) != 1 || fields[0].Text == ""
 	switch {
 	case len(fields) == 0:
 		return effect.Value{}
@@ -208,6 +255,7 @@ func (r *reading) openInput(redirect *syntax.Redirect) *channel {
 		return c
 	}
 	file := r.locate(target)
+	r.needs(file, machine.File)
 	if r.s = r.record(r.s, effect.Read{Path: file}); redirect.Op == syntax.RdrInOut {
 		r.s = r.record(r.s, effect.Write{Path: file, Mode: effect.Append, Content: effect.Opaque(nil)})
 	}
@@ -216,7 +264,7 @@ func (r *reading) openInput(redirect *syntax.Redirect) *channel {
 
 func (r *reading) openOutput(op syntax.RedirOperator, target effect.Value, writes []opened) (*channel, []opened) {
 	w := opened{channel: &channel{kind: pipeChannel, path: r.locate(target)}}
-	if op == syntax.AppOut || op == syntax.AppAll {
+	if r.needs(w.channel.path.Parent(), machine.Folder); op == syntax.AppOut || op == syntax.AppAll {
 		w.mode = effect.Append
 	}
 	return w.channel, append(writes, w)

@@ -13,6 +13,8 @@ package shell
 import (
 	"fmt"
 
+	"mvdan.cc/sh/v3/syntax"
+
 	"frisk/policy/effect"
 	"frisk/policy/machine"
 )
@@ -64,13 +66,13 @@ func Start(argv []effect.Value, options Options) []machine.Step {
 }
 
 func evaluate(options Options, length int, run func(*evaluator, *state) flow) []machine.Step {
-	e := &evaluator{catalog: options.Catalog, exhaustive: options.Exhaustive, allowance: MaxWork}
+	e := &evaluator{catalog: options.Catalog, exhaustive: options.Exhaustive, allowance: MaxWork, length: length}
 	e.steps = make([]machine.Step, 0, 8)
 	e.place.End = length
 	e.code = &code{dialect: options.Dialect, outermost: true}
 	start := &state{machine: options.Machine, files: &standardFiles}
 	e.bounded(start, func() flow {
-		return e.subshell(e.set(start, dirName, scalar(effect.Text(options.Dir))), func(s *state) flow { return run(e, s) })
+		return e.subshell(start.set(dirName, scalar(effect.Text(options.Dir))), func(s *state) flow { return run(e, s) })
 	})
 	return e.steps
 }
@@ -81,7 +83,9 @@ type evaluator struct {
 	steps      []machine.Step
 	work       int
 	allowance  int
-	serial     int // numbers temporary names
+	length     int // of the call's command
+	serial     int               // numbers temporary names
+	parsed     map[string]parsed // so that text in a loop defines the same functions each time
 	context
 }
 
@@ -95,6 +99,7 @@ type context struct {
 	exits   *exits
 	call    *frame
 	loop    *loop
+	scope   *scope
 	reading *reading
 	process *effect.Run
 }
@@ -156,10 +161,28 @@ func (e *evaluator) unjudged(s *state, why string) { e.record(s, effect.Unjudged
 // source parses text and evaluates it in the current shell. What precedes a
 // syntax error still runs, and may show a reason to deny.
 func (e *evaluator) source(s *state, text string) flow {
-	e.spend(len(text) / 8)
-	file, err := Parse(text)
-	if err != nil {
-		e.unjudged(s, err.Error())
+	p, seen := e.parsed[text]
+	if e.spend(len(text) / bytesPerWork); !seen {
+		e.spend(len(text) / 8)
+		if p.file, p.err = Parse(text); !e.code.outermost {
+			remember(&e.parsed, text, p)
+		}
 	}
-	return e.list(s, file.Stmts)
+	if p.err != nil {
+		e.unjudged(s, p.err.Error())
+	}
+	return e.list(s, p.file.Stmts)
+}
+
+type parsed struct {
+	file *syntax.File
+	err  error
+}
+
+// remember stores into a map that is made on first use, since most calls need none.
+func remember[K comparable, V any](m *map[K]V, key K, value V) {
+	if *m == nil {
+		*m = map[K]V{}
+	}
+	(*m)[key] = value
 }

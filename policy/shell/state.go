@@ -1,7 +1,6 @@
 package shell
 
 import (
-	"maps"
 	"slices"
 
 	"frisk/policy/effect"
@@ -12,6 +11,7 @@ import (
 type state struct {
 	names   *names
 	options options
+	unsure  options // on in some branch and off in another
 	machine machine.Machine
 	files   *files
 	printed *chunk
@@ -22,19 +22,6 @@ type state struct {
 	loaded  bool          // unknown text may have set any variable
 	loads   effect.Origin // where that text came from
 }
-
-// names holds variables and, under names that no variable can have, the rest of what a shell looks up.
-type names struct{ bound map[string][]binding }
-
-const (
-	dirName        = "."
-	dirStackName   = "+"
-	paramsName     = "@"
-	functionPrefix = "function "
-	aliasPrefix    = "alias "
-	trapPrefix     = "trap "
-	cursorPrefix   = "read "
-)
 
 type options uint16
 
@@ -50,9 +37,13 @@ const (
 	xtrace
 	allexport
 	lastpipe
+	nocasematch
+	inheritErrexit
+	xpgEcho
 
 	// After a branch these count as on if either side set them, and the others only if both did: whichever lets more happen.
-	widening = dotglob | globstar | nocaseglob | xtrace | allexport | lastpipe
+	widening = dotglob | globstar | nocaseglob | xtrace | allexport | lastpipe | pipefail | nocasematch
+	globbing = noglob | nullglob | dotglob | globstar | nocaseglob
 )
 
 func (s *state) has(option options) bool { return s.options&option != 0 }
@@ -68,13 +59,6 @@ func (s *state) on(m machine.Machine) *state {
 		return s
 	}
 	return s.with(func(s *state) { s.machine = m })
-}
-
-func (s *state) bound() map[string][]binding {
-	if s.names == nil {
-		return nil
-	}
-	return s.names.bound
 }
 
 // after is s once a child process, which ended in the given state, has run.
@@ -112,7 +96,7 @@ func (f flow) then(change func(*state) *state) flow {
 }
 
 func (s *state) same(t *state) bool {
-	return s.names == t.names && s.options == t.options && s.machine == t.machine && s.files == t.files && s.printed == t.printed &&
+	return s.names == t.names && s.options == t.options && s.unsure == t.unsure && s.machine == t.machine && s.files == t.files && s.printed == t.printed &&
 		s.loaded == t.loaded && len(s.loads) == len(t.loads)
 }
 
@@ -140,6 +124,7 @@ func (e *evaluator) join(a, b *state) *state {
 		e.spend(joined.machine.Changes() / 64)
 	}
 	joined.options = a.options&b.options | (a.options|b.options)&widening
+	joined.unsure = a.unsure | b.unsure | (a.options ^ b.options)
 	joined.printed = e.joinPrinted(a.printed, b.printed)
 	joined.altered, joined.trapped, joined.loaded = a.altered || b.altered, a.trapped || b.trapped, a.loaded || b.loaded
 	joined.loads = a.loads.Plus(b.loads)
@@ -153,51 +138,33 @@ func (e *evaluator) join(a, b *state) *state {
 }
 
 func (e *evaluator) joinNames(a, b *state) *names {
-	e.spend((len(a.bound()) + len(b.bound())) / 16)
-	var joined map[string][]binding
-	cover := func(name string, mine, theirs []binding) {
-		if len(mine) == len(theirs) && &mine[0] == &theirs[0] {
+	joined := a.names
+	cover := func(n *names) {
+		e.spend(1)
+		if ours, others := a.names.get(n.name), b.names.get(n.name); len(ours) == len(others) && (ours == nil || &ours[0] == &others[0]) {
 			return
 		}
+		mine, theirs := a.lookup(n.name), b.lookup(n.name)
+		e.spend(len(mine) * len(theirs) * (1 + len(mine[0].items)) / 16)
 		both := oneOf(mine, theirs)
 		// A name that the call sets on some path is the call's own: on the others it is unset, not inherited.
 		if !e.exhaustive && slices.ContainsFunc(both, binding.inherited) && slices.ContainsFunc(both, func(b binding) bool { return b.set && !b.ambient }) {
 			both = slices.DeleteFunc(slices.Clone(both), binding.inherited)
 		}
 		if !slices.EqualFunc(both, mine, binding.equal) {
-			if joined == nil {
-				joined = cloneNames(a, 0)
-			}
-			joined[name] = both
+			joined = joined.with(n.name, both)
 		}
 	}
-	for name, theirs := range b.bound() {
-		cover(name, a.lookup(name), theirs)
-	}
-	for name, mine := range a.bound() {
-		if _, shared := b.bound()[name]; !shared {
-			cover(name, mine, b.lookup(name))
+	b.names.apart(a.names, cover)
+	a.names.apart(b.names, func(n *names) {
+		if b.names.get(n.name) == nil {
+			cover(n)
 		}
-	}
-	if joined == nil {
-		return a.names
-	}
-	return &names{joined}
-}
-
-func cloneNames(s *state, room int) map[string][]binding {
-	if s.names == nil {
-		return make(map[string][]binding, room)
-	}
-	return maps.Clone(s.names.bound)
+	})
+	return joined
 }
 
 // set binds a name to one of the alternatives; with none, the name is as it was before the call.
-func (e *evaluator) set(s *state, name string, alternatives ...binding) *state {
-	e.spend(len(s.bound()) / 32)
-	bound := cloneNames(s, 1)
-	if bound[name] = alternatives; len(alternatives) == 0 {
-		delete(bound, name)
-	}
-	return s.with(func(s *state) { s.names = &names{bound} })
+func (s *state) set(name string, alternatives ...binding) *state {
+	return s.with(func(s *state) { s.names = s.names.with(name, alternatives) })
 }

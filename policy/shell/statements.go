@@ -31,6 +31,7 @@ func (e *evaluator) statement(s *state, stmt *syntax.Stmt) flow {
 		for _, redirect := range stmt.Redirs {
 			e.place.End = max(e.place.End, int(redirect.Word.End().Offset()))
 		}
+		e.place.Start, e.place.End = min(e.place.Start, e.length), min(e.place.End, e.length) // a repair makes the text longer
 	}
 	e.tested = e.tested || stmt.Negated
 	var f flow
@@ -82,7 +83,7 @@ func (e *evaluator) compound(s *state, command syntax.Command) flow {
 	case *syntax.ForClause:
 		return e.forLoop(s, c)
 	case *syntax.FuncDecl:
-		return succeed(e.set(s, functionPrefix+c.Name.Value, binding{body: &function{c.Body, e.code}}))
+		return succeed(s.set(functionPrefix+c.Name.Value, binding{body: &function{c.Body, e.code}, traits: traits{exported: s.has(allexport)}}))
 	case *syntax.DeclClause:
 		return e.checked(e.each(s, func(r *reading) flow { return r.declare(c.Variant.Value, c.Args) }))
 	case *syntax.TestClause:
@@ -119,12 +120,22 @@ func (e *evaluator) decide(s *state, test func(*reading) outcome) flow {
 	})
 }
 
-// checked applies "set -e".
+// checked applies the trap on ERR, and "set -e".
 func (e *evaluator) checked(f flow) flow {
-	if f.fail != nil && !e.tested && f.fail.has(errexit) {
-		e.exit(fail(f.fail))
-		f.fail = nil
+	if f.fail == nil || e.tested {
+		return f
 	}
+	const onError = trapPrefix + "ERR"
+	handlers, failed := f.fail.names.get(onError), f.fail
+	for _, handler := range handlers {
+		if end := e.whatever(e.eval(failed.set(onError), handler.value())); end != nil {
+			f.fail = e.join(f.fail, end.set(onError, handlers...))
+		}
+	}
+	if f.fail.has(errexit) || f.fail.unsure&errexit != 0 {
+		e.exit(fail(f.fail))
+	}
+	f.fail = keepIf(!f.fail.has(errexit), f.fail)
 	return f
 }
 
@@ -175,7 +186,7 @@ func (r *reading) cases(clause *syntax.CaseClause) flow {
 			if unmatched == nil {
 				break
 			}
-			tested := r.decide(unmatched, func(r *reading) outcome { return matches(r.pattern(pattern), subject) })
+			tested := r.decide(unmatched, func(r *reading) outcome { return r.matches(r.pattern(pattern), subject) })
 			enter, unmatched = r.join(enter, tested.ok), tested.fail
 		}
 		f := r.list(enter, item.Stmts)
@@ -214,6 +225,9 @@ func (e *evaluator) pipeline(s *state, stages []link) flow {
 	var f flow
 	if e.code.dialect == Zsh || s.has(lastpipe) {
 		f = run(s).then(func(end *state) *state { return end.with(func(s *state) { s.files = outer.files }) })
+		if s.unsure&lastpipe != 0 {
+			f = e.merge(f, f.then(outer.after))
+		}
 	} else {
 		f = e.subshell(s, run).then(outer.after)
 	}
@@ -250,12 +264,12 @@ func (e *evaluator) subshell(s *state, run func(*state) flow) flow {
 	e.exits, e.loop = x, nil
 	var returns *frame
 	if e.call != nil {
-		returns = &frame{function: e.call.function, forks: e.call.forks, caller: e.call.caller}
+		returns = &frame{function: e.call.function, caller: e.call.caller, depth: e.call.depth, forks: e.call.forks, scope: e.scope}
 		e.call = returns
 	}
 	inner := s
-	for _, name := range s.traps() {
-		inner = e.set(inner, name).with(func(s *state) { s.trapped = false })
+	for _, name := range e.traps(s) {
+		inner = inner.set(name).with(func(s *state) { s.trapped = false })
 	}
 	if e.exit(run(inner)); returns != nil {
 		e.exit(returns.returned)
@@ -267,12 +281,12 @@ func (e *evaluator) subshell(s *state, run func(*state) flow) flow {
 	return x.plain
 }
 
-func (s *state) traps() (names []string) {
+func (e *evaluator) traps(s *state) (names []string) {
 	if !s.trapped {
 		return nil
 	}
-	for name := range s.bound() {
-		if strings.HasPrefix(name, trapPrefix) {
+	for name := range s.names.all() {
+		if e.spend(1); strings.HasPrefix(name, trapPrefix) {
 			names = append(names, name)
 		}
 	}
@@ -282,7 +296,7 @@ func (s *state) traps() (names []string) {
 
 // runTraps runs every trap as the shell ends: any signal might come.
 func (e *evaluator) runTraps(s *state) *state {
-	names := s.traps()
+	names := e.traps(s)
 	s = s.with(func(s *state) { s.trapped, s.options = false, s.options&^errexit })
 	for _, name := range names {
 		var end *state

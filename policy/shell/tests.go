@@ -37,9 +37,9 @@ func (r *reading) test(expr syntax.TestExpr) outcome {
 		left := r.word(operand(expr.X))
 		switch expr.Op {
 		case syntax.TsMatch, syntax.TsMatchShort:
-			return matches(r.pattern(operand(expr.Y)), left)
+			return r.matches(r.pattern(operand(expr.Y)), left)
 		case syntax.TsNoMatch:
-			return matches(r.pattern(operand(expr.Y)), left).not()
+			return r.matches(r.pattern(operand(expr.Y)), left).not()
 		}
 		right := r.word(operand(expr.Y))
 		if expr.Op >= syntax.TsEql && expr.Op <= syntax.TsGtr {

@@ -44,7 +44,7 @@ var (
 )
 
 func (b binding) equal(c binding) bool {
-	return b.traits == c.traits && b.body == c.body && slices.Equal(b.keys, c.keys) && slices.EqualFunc(b.items, c.items, effect.Value.Equal)
+	return b.traits == c.traits && b.body.same(c.body) && slices.Equal(b.keys, c.keys) && slices.EqualFunc(b.items, c.items, effect.Value.Equal)
 }
 
 // value is what "$name" gives.
@@ -130,7 +130,7 @@ func widen(alternatives []binding) binding {
 
 // lookup lists what a name may stand for.
 func (s *state) lookup(name string) []binding {
-	if bound, found := s.bound()[name]; found {
+	if bound := s.names.get(name); bound != nil {
 		return bound
 	}
 	switch name {
@@ -171,7 +171,7 @@ func (s *state) lookup(name string) []binding {
 func (r *reading) variable(name string) binding {
 	name = r.referent(name)
 	alternatives := r.s.lookup(name)
-	if _, assigned := r.s.bound()[name]; name == "PWD" && !assigned {
+	if name == "PWD" && r.s.names.get(name) == nil {
 		name = dirName
 	}
 	if r.exhaustive && slices.ContainsFunc(alternatives, binding.inherited) {
@@ -193,10 +193,18 @@ func (r *reading) variable(name string) binding {
 }
 
 func (r *reading) referent(name string) string {
-	if bound := r.s.bound()[name]; len(bound) > 0 && bound[0].reference {
+	if bound := r.s.names.get(name); len(bound) > 0 && bound[0].reference {
 		return bound[0].value().Text
 	}
 	return name
+}
+
+// separators is IFS.
+func (r *reading) separators() effect.Value {
+	if b := r.variable("IFS"); b.set {
+		return b.value()
+	}
+	return effect.Text(" \t\n")
 }
 
 // dir is the working directory in this reading.
@@ -217,13 +225,14 @@ func (r *reading) bind(name string, b binding) {
 		return
 	}
 	old := r.s.lookup(name)
-	if old[0].readonly {
+	if slices.ContainsFunc(old, func(b binding) bool { return b.readonly }) && r.variable(name).readonly {
 		return
 	}
 	for _, o := range old {
 		b.exported, b.converts = b.exported || o.exported && !o.ambient && b.set, b.converts || o.converts && b.set
 	}
 	if b.converts && b.set {
+		r.evaluatedAgain(b.value().Text)
 		b.items, b.rough = []effect.Value{b.anyItem()}, true
 	}
 	b.exported = b.exported || r.s.has(allexport) && syntax.ValidName(name)
@@ -237,7 +246,7 @@ func (r *reading) bind(name string, b binding) {
 }
 
 func (r *reading) rebind(name string, b binding) {
-	r.s = r.set(r.s, name, b)
+	r.s = r.s.set(name, b)
 	r.pins = slices.DeleteFunc(r.pins, func(p pin) bool { return p.name == name })
 }
 
@@ -256,7 +265,7 @@ func (r *reading) assign(a *syntax.Assign) {
 		b := r.variable(name)
 		value := r.assigned(a.Value)
 		if a.Append {
-			value = effect.Join([]effect.Value{r.element(b, a.Index), value}, "")
+			value = r.concat(r.element(b, a.Index), value)
 		}
 		r.bind(name, r.withElement(b, a.Index, value))
 	default:
@@ -269,13 +278,22 @@ func (r *reading) assign(a *syntax.Assign) {
 }
 
 func (r *reading) bindScalar(name string, value effect.Value) {
-	if old := r.s.bound()[name]; len(old) == 1 && old[0].array && len(old[0].items) > 0 && r.code.dialect == Bash {
+	if old := r.s.names.get(name); len(old) == 1 && old[0].array && len(old[0].items) > 0 && r.code.dialect == Bash {
 		b := old[0]
 		b.items = append([]effect.Value{value}, b.items[1:]...)
 		r.bind(name, b)
 		return
 	}
 	r.bind(name, scalar(value))
+}
+
+// bindArray assigns a list. To an associative array, that is keys and values in turn, which are not told apart.
+func (r *reading) bindArray(name string, items []effect.Value) {
+	b := array(items)
+	if b.associative = r.s.lookup(name)[0].associative; b.associative && len(items) > 0 {
+		b = widen([]binding{b})
+	}
+	r.bind(name, b)
 }
 
 // certain is variable, but takes one that nothing is known to set for unset, as a default or an append expects.
@@ -298,7 +316,7 @@ func (r *reading) assignArray(a *syntax.Assign) {
 			b = r.withElement(b, element.Index, r.assigned(element.Value))
 			continue
 		}
-		more := array(r.fields([]*syntax.Word{element.Value}))
+		more := array(r.expand(nil, element.Value, noAssignment))
 		b.items, b.rough = append(b.items, more.items...), b.rough || more.rough
 	}
 	r.bind(a.Name.Value, b)
@@ -336,6 +354,7 @@ func (r *reading) element(b binding, index syntax.ArithmExpr) effect.Value {
 
 func (r *reading) withElement(b binding, index syntax.ArithmExpr, value effect.Value) binding {
 	at, key, known := r.position(b, index)
+	r.spend(len(b.items) / 8)
 	b.items, b.array, b.set = slices.Clone(b.items), true, true
 	switch {
 	case !known || b.rough || at < 0 || at > len(b.items):

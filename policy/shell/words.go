@@ -2,6 +2,7 @@ package shell
 
 import (
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -26,7 +27,11 @@ type piece struct {
 	quoting quoting
 	breaks  bool // starts a new field, as each item of "$@" but the first does
 	extglob bool
+	tame    bool // split, but no pattern
 }
+
+// wild reports whether wildcards in the piece are in force.
+func (p piece) wild() bool { return p.quoting != inQuotes && !p.tame }
 
 // fields expands words as the arguments of a command.
 func (r *reading) fields(words []*syntax.Word) []effect.Value {
@@ -37,9 +42,18 @@ func (r *reading) fields(words []*syntax.Word) []effect.Value {
 			fields = append(fields, effect.Text(text))
 			continue
 		}
-		for _, parts := range r.braces(word.Parts) {
-			fields = r.split(fields, r.pieces(nil, r.withTildes(parts, looksAssigned(parts)), bare))
+		fields = r.expand(fields, word, assignedAt(word.Parts))
+	}
+	return fields
+}
+
+// expand appends the fields that one word becomes.
+func (r *reading) expand(fields []effect.Value, word *syntax.Word, valueAt int) []effect.Value {
+	for _, parts := range r.braces(word.Parts) {
+		if len(parts) == 0 && r.code.dialect == Zsh {
+			fields = append(fields, effect.Value{})
 		}
+		fields = r.split(fields, r.pieces(nil, r.withTildes(parts, valueAt), bare))
 	}
 	return fields
 }
@@ -63,7 +77,7 @@ func (r *reading) word(word *syntax.Word) effect.Value {
 	if word == nil {
 		return effect.Value{}
 	}
-	return r.joined(r.withTildes(word.Parts, false), bare)
+	return r.joined(r.withTildes(word.Parts, noAssignment), bare)
 }
 
 // assigned expands the value of an assignment.
@@ -71,7 +85,7 @@ func (r *reading) assigned(word *syntax.Word) effect.Value {
 	if word == nil {
 		return effect.Value{}
 	}
-	return r.joined(r.withTildes(word.Parts, true), bare)
+	return r.joined(r.withTildes(word.Parts, 0), bare)
 }
 
 func (r *reading) joined(parts []syntax.WordPart, q quoting) effect.Value {
@@ -91,10 +105,10 @@ func (r *reading) pattern(word *syntax.Word) effect.Value {
 		return effect.Value{}
 	}
 	var values []effect.Value
-	for _, p := range r.pieces(nil, r.withTildes(word.Parts, false), bare) {
+	for _, p := range r.pieces(nil, r.withTildes(word.Parts, noAssignment), bare) {
 		if p.extglob {
 			p.Text = effect.Gap
-		} else if p.quoting == inQuotes {
+		} else if !p.wild() {
 			p.Text = wildcard.Escape(p.Text)
 		}
 		values = append(values, p.Value)
@@ -102,14 +116,27 @@ func (r *reading) pattern(word *syntax.Word) effect.Value {
 	return r.concat(values...)
 }
 
-func (r *reading) concat(values ...effect.Value) effect.Value {
+func (r *reading) concat(values ...effect.Value) effect.Value { return r.joinWith(values, "") }
+
+// joinWith joins text. What is some lines of a listing is no longer that once it shares a line with other text.
+func (r *reading) joinWith(values []effect.Value, separator string) effect.Value {
 	size := 0
 	for _, v := range values {
-		size += len(v.Text)
+		size += len(v.Text) + len(separator)
 	}
 	r.spend(size / bytesPerWork)
-	return effect.Join(values, "")
+	if len(values) > 1 && slices.ContainsFunc(values, someLines) {
+		values = slices.DeleteFunc(slices.Clone(values), func(v effect.Value) bool { return v.Text == "" && separator == "" && len(v.Origin) == 0 })
+		for i, v := range values {
+			if someLines(v) && (i > 0 && !strings.HasSuffix(values[i-1].Text+separator, "\n") || i+1 < len(values) && !strings.HasPrefix(separator+values[i+1].Text, "\n")) {
+				values[i] = v.With(effect.Gap)
+			}
+		}
+	}
+	return effect.Join(values, separator)
 }
+
+func someLines(v effect.Value) bool { return v.Loose && (v.Known() || strings.Contains(v.Text, "\n")) }
 
 // literal is text from the source. A gap in it is the unknown part of text that is being run as code.
 func (r *reading) literal(text string) effect.Value {
@@ -147,7 +174,7 @@ func (r *reading) pieces(out []piece, parts []syntax.WordPart, q quoting) []piec
 			}
 			out = r.parameter(out, part, q, result)
 		case *syntax.CmdSubst:
-			out = append(out, piece{Value: r.substitute(part), quoting: max(q, expanded)})
+			out = append(out, piece{Value: r.substitute(part), quoting: max(q, expanded), tame: r.code.dialect == Zsh})
 		case *syntax.ArithmExp:
 			value := somethings[0]
 			if n, known := r.arithmetic(part.X); known {
@@ -177,7 +204,7 @@ func (r *reading) literalPieces(out []piece, text string, q quoting) []piece {
 		if !escaped || after == "" {
 			return append(out, piece{Value: r.literal(text), quoting: q})
 		}
-		size := max(1, strings.IndexFunc(after[1:]+" ", func(c rune) bool { return c != '\uFFFD' })+1)
+		size := len(firstRune(after))
 		out, text = append(out, piece{Value: r.literal(before), quoting: q}, piece{Value: r.literal(after[:size]), quoting: inQuotes}), after[size:]
 	}
 }
@@ -200,7 +227,7 @@ func (r *reading) split(fields []effect.Value, pieces []piece) []effect.Value {
 			current, started, separated = append(current, p), started || p.quoting == inQuotes || p.Text != "", false
 			continue
 		}
-		separators := r.variable("IFS").value()
+		separators := r.separators()
 		if !separators.Known() {
 			p.Value, separators.Text = p.With(effect.Gap), ""
 		}
@@ -229,20 +256,24 @@ func (r *reading) split(fields []effect.Value, pieces []piece) []effect.Value {
 	return fields
 }
 
-func looksAssigned(parts []syntax.WordPart) bool {
-	if len(parts) == 0 {
-		return false
+const noAssignment = -1
+
+// assignedAt is where the value starts in a word such as name=value.
+func assignedAt(parts []syntax.WordPart) int {
+	if literal, plain := parts[0].(*syntax.Lit); plain {
+		if name, _, found := strings.Cut(literal.Value, "="); found && syntax.ValidName(name) {
+			return len(name) + 1
+		}
 	}
-	literal, plain := parts[0].(*syntax.Lit)
-	if !plain {
-		return false
-	}
-	name, _, found := strings.Cut(literal.Value, "=")
-	return found && syntax.ValidName(name)
+	return noAssignment
 }
 
-// withTildes replaces a leading "~", and in an assignment also one after "=" or ":", by the folder that it names.
-func (r *reading) withTildes(parts []syntax.WordPart, assignment bool) []syntax.WordPart {
+// withTildes replaces a leading "~", and one that starts an assigned value or follows ":" in it, by the folder that it names.
+func (r *reading) withTildes(parts []syntax.WordPart, valueAt int) []syntax.WordPart {
+	if !slices.ContainsFunc(parts, holding("~")) {
+		return parts
+	}
+	assignment := valueAt != noAssignment
 	var out []syntax.WordPart
 	for i, part := range parts {
 		literal, plain := part.(*syntax.Lit)
@@ -252,11 +283,14 @@ func (r *reading) withTildes(parts []syntax.WordPart, assignment bool) []syntax.
 		}
 		text, done := literal.Value, 0
 		for at := range len(text) {
-			afterMark := assignment && at > 0 && (text[at-1] == ':' || i == 0 && at-1 == strings.IndexByte(text, '=') && looksAssigned(parts))
+			afterMark := assignment && at > 0 && (text[at-1] == ':' || i == 0 && at == valueAt)
 			if text[at] != '~' || at < done || (at > 0 || i > 0) && !afterMark {
 				continue
 			}
-			end := at + strings.IndexAny(text[at:]+"/", "/:")
+			end := len(text)
+			if length := strings.IndexAny(text[at:], "/:"); length >= 0 {
+				end = at + length
+			}
 			if folder, found := r.tilde(text[at+1 : end]); found && (end < len(text) || i == len(parts)-1) {
 				out, done = append(out, &syntax.Lit{Value: text[done:at]}, &syntax.SglQuoted{Value: folder}), end
 			}
@@ -264,6 +298,14 @@ func (r *reading) withTildes(parts []syntax.WordPart, assignment bool) []syntax.
 		out = append(out, &syntax.Lit{Value: text[done:]})
 	}
 	return out
+}
+
+// holding tests for a part with the mark outside quotes.
+func holding(mark string) func(syntax.WordPart) bool {
+	return func(part syntax.WordPart) bool {
+		literal, plain := part.(*syntax.Lit)
+		return plain && strings.Contains(literal.Value, mark)
+	}
 }
 
 func (r *reading) tilde(user string) (string, bool) {
