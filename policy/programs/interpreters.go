@@ -136,7 +136,7 @@ func runPerl(c *call) {
 	if c.name == "ruby" {
 		language = ruby
 	}
-	switch script := asSed(code.Text, c.has("-p")); {
+	switch script := asSed(code.Text, c.has("-p"), c.value("-F").Text); {
 	case c.has("-c -v -V") && !c.has("-e"):
 	case c.has("-S") && language == ruby:
 		c.exec(c.operands...)
@@ -159,8 +159,14 @@ func runPerl(c *call) {
 }
 
 // asSed translates the one-liners that only substitute or pick lines, so that what they let through is known.
-func asSed(code string, printsAll bool) (script string) {
+func asSed(code string, printsAll bool, separator string) (script string) {
+	if among(separator, "= :") && strings.Trim(code, " ;") == "print $F[0]" {
+		return "s/" + separator + ".*//p"
+	}
 	tokens, _ := lexer.Split(perl, code)
+	if before, pattern, _ := strings.Cut(code, " if /"); !printsAll && len(tokens) == 4 && hasWord(`print $1,print "$1\n"`, before, ',') && strings.HasSuffix(pattern, "/") {
+		return "s/" + either(pattern[0] == '^', "", ".*") + strings.TrimSuffix(pattern, "/") + `.*/\1/p`
+	}
 	if !printsAll && len(tokens) == 3 && tokens[0].Text == "print" && among(tokens[1].Text, "if unless") && strings.HasSuffix(tokens[2].Text, "/") && tokens[2].Text[0] == '/' {
 		return tokens[2].Text + either(tokens[1].Text == "if", "p", "!p")
 	}

@@ -127,7 +127,11 @@ func (c *call) inPackages(filters []effect.Value, all bool, run func(manifest)) 
 		run(c.nearest("package.json", "scripts"))
 		return
 	}
-	for _, m := range c.workspace() {
+	packages := c.workspace()
+	if packages == nil { // a program may be started in packages that frisk has not found
+		run(manifest{})
+	}
+	for _, m := range packages {
 		if len(filters) == 0 || slices.ContainsFunc(filters, func(filter effect.Value) bool { return c.selects(filter.Text, m) }) {
 			c.Scoped(func() {
 				c.Chdir(effect.Text(m.file.Parent().Name))

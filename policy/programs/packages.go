@@ -62,7 +62,7 @@ var packagePrograms = []program{
 func publish(c *call) {
 	const flags = "--registry|--repository-url|--publish-url|--index|--host= --skip="
 	given := parseOptions(c.args, flags, 0)
-	if c.on(rehearsals) || given.on(rehearsals) || given.has("--help") || strings.Contains(given.value("--skip").Text, "publish") {
+	if rehearsal, _ := c.Getenv("npm_config_dry_run"); rehearsal.Text == "true" || c.on(rehearsals) || given.on(rehearsals) || given.has("--help") || strings.Contains(given.value("--skip").Text, "publish") {
 		return
 	}
 	if host, remote := remoteHost(given.value("--registry").Text); !remote || !effect.Loopback(host) {

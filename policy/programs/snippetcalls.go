@@ -1,14 +1,10 @@
 package programs
 
 import (
-	"path"
-	"slices"
 	"strings"
 
 	"frisk/policy/effect"
-	"frisk/policy/machine"
 	"frisk/policy/programs/lexer"
-	"frisk/policy/shell"
 )
 
 // snippetCall is a function that matters. A name fits whole or as the last part of a longer one,
@@ -37,7 +33,8 @@ var snippetCalls = []snippetCall{
 	{ruby, "p pp", printTerms},
 
 	{python, "os.remove os.unlink .unlink", func(s *snippet, args term) term { return s.delete(args.at(0), false) }},
-	{python | perl | ruby, "rmtree remove_tree .rmtree rm_rf rm_r remove_dir remove_entry", deleteTree},
+	{perl, "remove_tree", func(s *snippet, args term) term { return s.delete(args, true) }},
+	{python | perl | ruby, "rmtree .rmtree rm_rf rm_r remove_dir remove_entry", deleteTree},
 	{javaScript, "rimraf rimrafSync rimraf.sync fs-extra.remove fs-extra.removeSync emptyDir emptyDirSync", deleteTree},
 	{javaScript, "rm rmSync rmdir rmdirSync unlink unlinkSync Deno.remove Deno.removeSync", func(s *snippet, args term) term {
 		recursive, _ := args.get("recursive")
@@ -57,13 +54,19 @@ var snippetCalls = []snippetCall{
 		"File.read File.readlines File.foreach IO.read YAML.load_file read_file file_get_contents parse_ini_file", readTerm},
 	{python, "dotenv_values", func(s *snippet, args term) term { return s.open(envFileIn(args), "r") }},
 	{python | javaScript, "load_dotenv dotenv.config loadEnvFile", loadEnvFile},
+	{python, ".read", func(s *snippet, args term) term { // of a file, or of a ConfigParser
+		if strings.ContainsAny(args.at(1).Text, "./") {
+			return s.open(args.at(1), "r")
+		}
+		return unknownTerm(args.at(0).Origin)
+	}},
 	{python, "input", func(s *snippet, _ term) term { return s.resolve("STDIN") }},
 	{anyLanguage, ".write_text .write_bytes writeFile writeFileSync writeTextFile writeTextFileSync Bun.write File.write file_put_contents", func(s *snippet, args term) term {
 		return s.put(s.open(args.at(0), either(args.at(2).name == "FILE_APPEND", "a", "w")), args.at(1).Value)
 	}},
 	{javaScript, "appendFile appendFileSync", func(s *snippet, args term) term { return s.put(s.open(args.at(0), "a"), args.at(1).Value) }},
 	{anyLanguage, "truncateSync os.truncate", func(s *snippet, args term) term { return s.put(s.open(args.at(0), "w"), effect.Text("")) }},
-	{anyLanguage, ".write .writelines .puts fwrite", func(s *snippet, args term) term { return s.put(args.at(0), args.at(1).Value) }},
+	{anyLanguage, ".write .writelines .puts fwrite .send .sendall .end", func(s *snippet, args term) term { return s.put(args.at(0), args.at(1).Value) }},
 	{python, "json.dump yaml.dump yaml.safe_dump", func(s *snippet, args term) term {
 		s.put(args.at(1), effect.Unknown(args.at(0).Flow()))
 		return carry(s, args)
@@ -81,10 +84,19 @@ var snippetCalls = []snippetCall{
 	{python, "urlretrieve", func(s *snippet, args term) term {
 		return s.put(s.open(args.at(1), "w"), s.request("GET", listTerm([]term{args.at(0)})).Value)
 	}},
-	{python, "HTTPConnection HTTPSConnection create_connection", func(s *snippet, args term) term { return s.request("GET", listTerm(args.at(0).each()[:1])) }},
+	{python, "HTTPConnection HTTPSConnection create_connection", func(s *snippet, args term) term { return s.request("", listTerm(args.at(0).each()[:1])) }},
+	{python, ".connect", func(s *snippet, args term) term { return s.request("", listTerm([]term{args.at(1).at(0)})) }},
+	{python, ".request", func(s *snippet, args term) term {
+		body, named := args.get("body")
+		return s.put(args.at(0), either(named, body, args.at(3)).Value)
+	}},
+	{python | javaScript, "sqlite3.connect duckdb.connect Database DatabaseSync", func(_ *snippet, args term) term {
+		return term{Value: effect.Unknown(nil), sqlite: args.at(0).Text}
+	}},
+	{python | javaScript, ".execute .executescript .exec .prepare", querySQLite},
 
 	{anyLanguage, "Path PurePath Pathname.new path.join posixpath.join path.resolve File.join .joinpath", joinPaths},
-	{anyLanguage, "expanduser .expanduser expand_path expandvars glob", func(s *snippet, args term) term {
+	{anyLanguage, "expanduser .expanduser expand_path expandvars", func(s *snippet, args term) term {
 		name := args.at(0)
 		for _, home := range [...]string{"~", "$HOME"} {
 			if rest, found := strings.CutPrefix(name.Text, home); found && (rest == "" || rest[0] == '/') {
@@ -93,11 +105,13 @@ var snippetCalls = []snippetCall{
 		}
 		return name
 	}},
+	{anyLanguage, "glob globSync", func(s *snippet, args term) term { return s.matches(args.at(0)) }},
+	{python, ".glob", func(s *snippet, args term) term { return s.matches(joinPaths(s, args)) }},
 	{anyLanguage, "Path.home pathlib.Path.home homedir Dir.home", func(s *snippet, _ term) term { return term{Value: effect.Text(s.Machine().Home())} }},
 	{anyLanguage, "getcwd cwd Dir.pwd", func(s *snippet, _ term) term { return term{Value: effect.Text(s.Dir().Name)} }},
 	{anyLanguage, "mkdtemp mkdtempSync TemporaryDirectory mktmpdir", func(*snippet, term) term { return term{Value: effect.Text("/tmp/" + effect.Gap)} }},
 	{anyLanguage, "dirname", func(_ *snippet, args term) term { return term{Value: args.at(0).With(dirname(args.at(0).Text))} }},
-	{anyLanguage, "str String URI abspath realpath .resolve .absolute .as_posix .toString .to_s .strip .trim .encode .decode .copy .toObject .to_h dict", firstTerm},
+	{anyLanguage, "str String URI abspath realpath .resolve .absolute .as_posix .toString .to_s .strip .trim .encode .decode .copy .toObject .to_h .cursor dict", firstTerm},
 	{javaScript | python, "require import __import__", requireModule},
 
 	{anyLanguage, "getenv", func(s *snippet, args term) term {
@@ -111,7 +125,7 @@ var snippetCalls = []snippetCall{
 	{anyLanguage, ".map .flatMap", func(_ *snippet, args term) term { return unknownTerm(args.at(1).Flow()) }},
 	{anyLanguage, ".keys keys .startswith .endswith .startsWith .endsWith .includes .test .count .find .indexOf .some .every .exists .close .key .include .empty", dropTerm},
 	{python, "list sorted set tuple", func(s *snippet, args term) term { return either(args.at(0).environ, unknownTerm(nil), args.at(0)) }},
-	{anyLanguage, "repr format .format .join .replace join sprintf enumerate load loads safe_load dumps JSON.parse JSON.stringify JSON.generate json_encode json_decode Dumper inspect " +
+	{anyLanguage, ".append .push .add .update .extend repr format .format .join .replace join sprintf enumerate load loads safe_load dumps JSON.parse JSON.stringify JSON.generate json_encode json_decode Dumper inspect " +
 		"Object.entries Object.values fromEntries dotenv.parse Buffer.from b64encode b64decode btoa atob base64_encode urlencode quote encodeURIComponent findall re.search re.match fread fgets", carry},
 }
 
@@ -128,6 +142,12 @@ func (s *snippet) invoke(name string, known *snippetCall, receiver term, tokens 
 	s.subject = unknownTerm(receiver.Flow())
 	if method && len(receiver.items) > 0 && len(receiver.Origin) == 0 {
 		s.subject = receiver
+	}
+	if arrow := indexOfWord(tokens, "=>"); known != nil && !method && s.is(javaScript) && arrow > 2 && tokens[arrow-2].Text == "," { // a callback gets the result
+		s.subject = known.does(s, listTerm(s.list(tokens[:arrow-2])))
+		s.list(tokens[arrow-1:])
+		s.subject = outer
+		return unknownTerm(nil)
 	}
 	args := s.arguments(tokens)
 	s.subject = outer
@@ -170,6 +190,9 @@ func splitTerm(s *snippet, args term) term {
 }
 
 func joinPaths(_ *snippet, args term) term {
+	if len(args.items) == 1 {
+		return args.at(0)
+	}
 	parts := []effect.Value{effect.Text(".")}
 	for i, part := range args.items {
 		if i == 0 || len(part.Text) > maxJoined {
@@ -180,6 +203,18 @@ func joinPaths(_ *snippet, args term) term {
 	return term{Value: effect.Join(parts, "/")}
 }
 
+// matches lists the files that fit a pattern, if the code takes them all.
+func (s *snippet) matches(pattern term) term {
+	if s.chooses || !pattern.Known() || s.file.Name != "" {
+		return unknownTerm(nil)
+	}
+	var files []term
+	for _, name := range s.Glob(pattern.Text) {
+		files = append(files, term{Value: effect.Value{Text: name, Sweep: effect.Matched}})
+	}
+	return listTerm(files)
+}
+
 func requireModule(s *snippet, args term) term {
 	name := args.at(0)
 	if name.Text == "dotenv/config" {
@@ -188,230 +223,4 @@ func requireModule(s *snippet, args term) term {
 		return s.open(name, "r")
 	}
 	return moduleTerm(name.Text)
-}
-
-func printTerms(s *snippet, args term) term {
-	target, _ := args.get("file")
-	switch {
-	case len(args.items) == 0 && s.is(perl|ruby):
-		args = either(len(s.variables["$_"].Origin) > 0, s.variables["$_"], s.resolve("$_"))
-	case target.output != nil:
-		return s.put(target, args.Value)
-	}
-	// What a committed file prints could reach the transcript after frisk has left that file.
-	tells := slices.ContainsFunc(args.Origin, func(source effect.Source) bool { return !source.Harmless })
-	if len(args.Origin) > 0 && (s.file.Name == "" || tells && !s.Machine().Committed(s.file.Name)) {
-		s.print(effect.Opaque(args.Origin))
-	}
-	return unknownTerm(nil)
-}
-
-func deleteTree(s *snippet, args term) term { return s.delete(args.at(0), true) }
-
-func (s *snippet) delete(targets term, recursive bool) term {
-	s.flush()
-	for _, target := range targets.each() {
-		if target.Known() && target.key == "" {
-			s.remove([]effect.Value{target.Value}, recursive)
-		}
-	}
-	return unknownTerm(nil)
-}
-
-func (s *snippet) copy(args term, move bool) term {
-	if from, to := args.at(0), args.at(1); from.Known() && to.Known() {
-		s.flush()
-		target := s.Locate(to.Value)
-		if s.Machine().Stat(target).Kind == machine.Folder {
-			target = target.Child(path.Base(from.Text))
-		}
-		s.Do(effect.Copy{From: s.Locate(from.Value), To: target, Move: move})
-	}
-	return unknownTerm(nil)
-}
-
-// openFile is a file that is being written. What it will hold is known only later.
-type openFile struct {
-	write effect.Write
-	parts []effect.Value
-}
-
-func readTerm(s *snippet, args term) term { return s.open(args.at(0), "r") }
-
-func (s *snippet) open(name term, mode string) term {
-	switch {
-	case among(name.Text, "0 php://stdin"):
-		return s.resolve("STDIN")
-	case strings.Contains(name.Text, "://"):
-		return s.request("", listTerm([]term{name}))
-	case len(name.items) > 0 && !strings.ContainsAny(mode, "wa"):
-		return unknownTerm(s.contentsOf(knownValues(name.items)))
-	case !name.Known() || name.Text == "":
-		return unknownTerm(nil)
-	case !strings.ContainsAny(mode, "wa"):
-		s.flush()
-		s.read = append(s.read, s.Locate(name.Value).Name)
-		return unknownTerm(s.Read(name.Value).Origin)
-	}
-	file := &openFile{write: effect.Write{Path: s.Locate(name.Value)}}
-	if strings.Contains(mode, "a") {
-		file.write.Mode = effect.Append
-	} else if slices.Contains(s.read, file.write.Path.Name) {
-		file.write.Mode = effect.Edit
-	}
-	s.opened = append(s.opened, file)
-	return term{Value: effect.Unknown(nil), output: file}
-}
-
-func knownValues(terms []term) (values []effect.Value) {
-	for _, t := range terms {
-		if t.Known() {
-			values = append(values, t.Value)
-		}
-	}
-	return values
-}
-
-func (s *snippet) holds(file *openFile) bool {
-	for _, value := range s.variables {
-		if value.output == file {
-			return true
-		}
-	}
-	return false
-}
-
-func (s *snippet) put(handle term, data effect.Value) term {
-	if file := handle.output; file != nil {
-		if !slices.Contains(s.opened, file) {
-			file.write.Mode, file.parts, s.opened = effect.Append, nil, append(s.opened, file)
-		}
-		file.parts = append(file.parts, data)
-		s.Spend(len(data.Text) + len(s.opened))
-	}
-	return unknownTerm(nil)
-}
-
-// flush records the writes so far, before something that may depend on them.
-func (s *snippet) flush() {
-	for _, file := range s.opened {
-		if file.write.Content = effect.Opaque(nil); file.parts != nil {
-			file.write.Content = effect.Literal(effect.Join(file.parts, ""))
-		}
-		s.Do(file.write)
-	}
-	s.opened = nil
-}
-
-// perlHandle quotes the handle that Perl's open sets, so that it arrives as a name.
-func perlHandle(tokens []lexer.Token) []lexer.Token {
-	if startsWith(tokens, "my") {
-		tokens = tokens[1:]
-	}
-	if len(tokens) == 0 {
-		return nil
-	}
-	return append([]lexer.Token{{Kind: lexer.Text, Inner: []lexer.Token{{Kind: lexer.Plain, Text: tokens[0].Text}}}}, tokens[1:]...)
-}
-
-func openInPerl(s *snippet, args term) term {
-	mode, name := args.at(1).Text, args.at(2)
-	if len(args.items) == 2 {
-		name.Value = args.at(1).With(strings.TrimLeft(mode, "<>+ "))
-	}
-	s.variables[args.at(0).Text] = s.open(name, either(strings.HasPrefix(mode, ">>"), "a", either(strings.HasPrefix(mode, ">"), "w", "r")))
-	return unknownTerm(nil)
-}
-
-func envFileIn(args term) term {
-	if file, named := args.get("path dotenv_path"); named {
-		return file
-	}
-	return either(args.at(0).Known(), args.at(0), term{Value: effect.Text(".env")})
-}
-
-func loadEnvFile(s *snippet, args term) term {
-	file := envFileIn(args)
-	if !s.Machine().Stat(s.Locate(file.Value)).Exists() {
-		return unknownTerm(nil)
-	}
-	content := s.Read(file.Value)
-	s.LoadEnv(content)
-	return unknownTerm(either(s.is(javaScript), content.Origin, nil))
-}
-
-func runCommand(s *snippet, args term) term {
-	_, captured := args.get("capture_output stdout")
-	if _, inherits := args.get("stdio"); captured || s.is(javaScript) && !inherits {
-		return captureCommand(s, args)
-	}
-	s.Scoped(func() { s.start(args) })
-	return unknownTerm(nil)
-}
-
-func captureCommand(s *snippet, args term) term {
-	if stdio, _ := args.get("stdio"); stdio.Text == "inherit" {
-		return runCommand(s, args)
-	}
-	return unknownTerm(s.Capture(func() { s.start(args) }).Origin)
-}
-
-// start runs a line of shell, a list of words, or a program with such a list.
-func (s *snippet) start(args term) {
-	s.flush()
-	if dir, named := args.get("cwd chdir"); named {
-		s.Chdir(dir.Value)
-	}
-	command := args.at(0).items
-	if second := args.at(1); command == nil && len(second.items) > 0 && second.items[0].key == "" {
-		command = append([]term{args.at(0)}, second.items...)
-	} else if command == nil && s.is(perl|ruby) && len(args.items) > 1 {
-		command = args.items
-	}
-	var argv []effect.Value
-	for _, word := range command {
-		argv = append(argv, word.Value)
-	}
-	if line := args.at(0).Value; argv != nil {
-		s.Exec(argv...)
-	} else if _, err := shell.Parse(line.Text); err == nil || line.Known() {
-		s.Sh(line)
-	}
-}
-
-func evaluateTerm(s *snippet, args term) term {
-	if code := args.at(0); !code.Known() {
-		s.Do(effect.Execute{Origin: code.Origin})
-	} else {
-		s.run(code.Text, nil)
-	}
-	return unknownTerm(nil)
-}
-
-// request sends what the usual clients take: an address, then a body or options.
-func (s *snippet) request(method string, args term) term {
-	address, named := args.get("url hostname host")
-	if !named {
-		address = args.at(0)
-	}
-	if address.Text == effect.Gap { // not literal, or a request that has been counted
-		return unknownTerm(slices.DeleteFunc(slices.Clone(address.Origin), func(source effect.Source) bool { return source.Kind != effect.Network }))
-	}
-	r := request{method: method, url: address.Value}
-	if given, named := args.get("method"); named {
-		r.method = given.Text
-	}
-	if body, named := args.get("body data json files content"); named {
-		r.body = effect.Literal(body.Value)
-	} else if len(args.items) > 1 && args.items[1].key == "" && (method == "POST" || s.is(python)) {
-		r.body = effect.Literal(args.at(1).Value)
-	}
-	fields, _ := args.get("headers")
-	query, _ := args.get("params")
-	for _, field := range slices.Concat(fields.items, query.items) {
-		r.headers = append(r.headers, effect.Join([]effect.Value{effect.Text(field.key), field.Value}, ": "))
-	}
-	credentials, _ := args.get("auth")
-	r.proves = credentials.Flow()
-	return unknownTerm(s.send(r).Origin)
 }

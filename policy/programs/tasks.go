@@ -1,6 +1,7 @@
 package programs
 
 import (
+	"slices"
 	"strings"
 
 	"frisk/policy/effect"
@@ -15,7 +16,7 @@ import (
 var taskPrograms = []program{
 	{names: "make gmake gnumake", traits: prefixes, run: runMake, flags: "-C|--directory=dir -f|--file|--makefile= -I|--include-dir= -o|--old-file= -W|--what-if= -E|--eval= " +
 		"-j|--jobs=? -l|--load-average=? -O|--output-sync=? -n|--just-print|--dry-run|--recon -q|--question -t|--touch -B|--always-make " +
-		"-k|--keep-going -i|--ignore-errors -p|--print-data-base -v|--version -h|--help"},
+		"-s|--silent|--quiet -k|--keep-going -i|--ignore-errors -p|--print-data-base -v|--version -h|--help"},
 	{names: "just", traits: ordered, run: runJust, flags: "-f|--justfile= -d|--working-directory= --set== --shell= --color= -E|--dotenv-path=envfile -n|--dry-run " +
 		"-l|--list -s|--show -e|--edit -h|--help -V|--version"},
 }
@@ -28,9 +29,7 @@ func runMake(c *call) {
 		c.print(c.Environ())
 	}
 	command := recipes.Make{Dir: c.Dir().Name, Again: "make", DryRun: c.has("-n -q -t"), Always: c.has("-B"), KeepGoing: c.has("-k -i")}
-	if command.DryRun {
-		command.Again += " -n"
-	}
+	command.Again += either(command.DryRun, " -n", "") + either(c.has("-s"), " -s", "")
 	for _, file := range c.values("-f") {
 		command.Files = append(command.Files, file.Text)
 	}
@@ -91,6 +90,7 @@ func (c *call) loadDotenv() {
 // kitchen is the recipes.World of a running program.
 type kitchen struct {
 	*call
+	secrets []string // the variables that stand in text as "${NAME-}"
 }
 
 // named keeps the origin of a secret in "NAME=value", by leaving the value in the environment.
@@ -134,7 +134,10 @@ func (k *kitchen) Glob(pattern string) []string {
 func (k *kitchen) Getenv(name string) (string, bool) {
 	value, set := k.call.Getenv(name)
 	if !value.Known() && len(value.Origin) > 0 {
-		return "${" + name + "}", set
+		if !slices.Contains(k.secrets, name) {
+			k.secrets = append(k.secrets, name)
+		}
+		return "${" + name + "-}", set
 	}
 	return value.Text, set
 }
@@ -150,6 +153,11 @@ func (k *kitchen) Output(command, file string) string {
 func (k *kitchen) Run(step recipes.Step) bool {
 	file, text := k.Locate(effect.Text(step.File)), effect.Text(step.Text)
 	run := func() {
+		for _, name := range k.secrets {
+			if value, _ := k.call.Getenv(name); step.Echo && !k.has("-s") && strings.Contains(step.Text, "${"+name+"-}") {
+				k.print(effect.Literal(value))
+			}
+		}
 		for _, assignment := range step.Env {
 			name, value, _ := strings.Cut(assignment, "=")
 			if !strings.Contains(value, "${") {

@@ -163,6 +163,7 @@ func (m *makefile) cook(r *rule, unsure bool) {
 	}
 	for _, line := range commands {
 		prefixes, command := cutPrefixes(line)
+		step.Echo = !strings.Contains(prefixes, "@") && m.rules[".SILENT"] == nil && m.rules[".ONESHELL"] == nil && !strings.Contains(m.variables["MAKEFLAGS"].text, "s")
 		if step.Text = options + command; !m.stopped && command != "" && !m.world.Run(step) {
 			m.stopped = !strings.Contains(prefixes, "-") && !m.KeepGoing && !unsure
 		}

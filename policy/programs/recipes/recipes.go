@@ -28,6 +28,7 @@ type Step struct {
 	Env    []string // NAME=value
 	Args   []string
 	Shell  string // the program that reads Text; empty for sh
+	Echo   bool   // Text is printed first
 	Unsure bool   // its target may be up to date
 }
 
