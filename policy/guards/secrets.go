@@ -22,7 +22,9 @@ func (j *judge) secrets(e effect.Effect) {
 		}
 	case effect.Hand:
 		for _, name := range j.exposed(e.Origin) {
-			j.find("secrets.unknown-program", name, "gives "+name+" to "+e.Program+", which may print it")
+			if !j.inSettledScript() {
+				j.find("secrets.unknown-program", name, "gives "+name+" to "+e.Program+", which may print it")
+			}
 		}
 	case effect.Write:
 		// An archive of a project that happens to hold a secret is a backup; it is judged if it goes any further.
@@ -49,7 +51,9 @@ func (j *judge) copied(origin effect.Origin, to effect.Path) {
 	// What is already in a file is not copied by editing it.
 	origin = slices.DeleteFunc(slices.Clone(origin), func(s effect.Source) bool { return s.Kind == effect.File && s.Name == j.m.Real(to, true).Name })
 	for _, name := range j.exposed(origin) {
-		j.find("secrets.copied", name, "copies "+name+" to "+j.name(to)+", where nothing marks it as a secret")
+		if to.Known() || !j.inSettledScript() {
+			j.find("secrets.copied", name, "copies "+name+" to "+j.name(to)+", where nothing marks it as a secret")
+		}
 	}
 }
 

@@ -74,6 +74,7 @@ type disk struct {
 	read     int
 	kept     int // entries in listings from earlier calls
 	listed   int
+	effort   int // spent on changes that may not have happened, since Effort was last asked
 	trouble  error
 	gitTime  time.Duration
 }

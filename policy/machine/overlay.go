@@ -70,6 +70,13 @@ func (m Machine) After(e effect.Effect) Machine {
 // Changes counts what the call has changed so far.
 func (m Machine) Changes() int { return m.last.length() }
 
+// Effort returns the work that undecided branches have cost since it was last called, which grows faster than the branches do.
+func (m Machine) Effort() int {
+	effort := m.effort
+	m.effort = 0
+	return effort
+}
+
 func (c *change) length() int {
 	if c == nil {
 		return 0
@@ -117,6 +124,7 @@ func Join(a, b Machine) Machine {
 		}
 		merged[len(merged)-1].maybe = true
 	}
+	a.effort += len(merged)
 	for _, c := range slices.Backward(merged) {
 		a = a.push(c)
 	}
@@ -179,6 +187,7 @@ func (m Machine) findChanged(name string) node {
 		before := m.findChanged(name)
 		after := m.changed(before, name, c)
 		if c.maybe {
+			m.effort += 4
 			return m.either(before, after)
 		}
 		return after

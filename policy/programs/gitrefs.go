@@ -155,7 +155,10 @@ func gitClone(c *call) {
 	folder := append(c.from(1), effect.Text(strings.TrimSuffix(url[strings.LastIndexAny(url, "/:")+1:], ".git")))[0]
 	if to := c.Locate(folder); !c.Machine().Stat(to).Exists() {
 		// If the clone fails, a later "cd" does too.
-		c.Perhaps(func() { c.Do(effect.MakeDir{Path: to}) })
+		c.Perhaps(func() {
+			c.Do(effect.MakeDir{Path: to})
+			c.Do(effect.MakeDir{Path: to.Child(".git")}) // so that it is not taken for part of the repository around it
+		})
 	}
 }
 

@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -194,7 +195,7 @@ func (p *Process) Following(file effect.Path, run func()) {
 	e := p.r.evaluator
 	place, allowance := e.place, e.allowance
 	defer func() { e.place, e.allowance = place, allowance }()
-	e.place.Script = file.Name
+	e.place.Script = cmp.Or(file.Name, place.Script)
 	e.allowance -= (allowance - e.work) / 2
 	e.bounded(p.s, func() flow {
 		run()

@@ -121,7 +121,7 @@ func (e *evaluator) join(a, b *state) *state {
 	joined := *a
 	if a.machine != b.machine {
 		joined.machine = machine.Join(a.machine, b.machine)
-		e.spend(joined.machine.Changes() / 64)
+		e.spend(joined.machine.Effort())
 	}
 	joined.options = a.options&b.options | (a.options|b.options)&widening
 	joined.unsure = a.unsure | b.unsure | (a.options ^ b.options)
