@@ -14,7 +14,7 @@ const (
 	rehearsals       = "--dry-run --dry --preview --snapshot --skip-publish --noop --no-publish --version"
 )
 
-// packagePrograms install, build and publish packages. JavaScript's are in npm.go.
+// packagePrograms install, build and publish packages. Those for JavaScript are in npm.go.
 var packagePrograms = []program{
 	{names: "go", flags: "-C=dir", traits: ordered | oneDash, run: goTool},
 	{names: "uv", flags: pythonFlags, traits: ordered, run: installPackages, verbs: []verb{
@@ -72,8 +72,8 @@ func publish(c *call) {
 
 func goTool(c *call) {
 	switch verb := c.operand(0).Text; {
-	case verb == "version" && len(c.args) == 1:
-		c.Run.Grasp = effect.Understood // go.mod can make it fetch and start another toolchain
+	case verb == "version": // not proved, since go.mod can make it fetch and start another toolchain
+		c.Run.Grasp = effect.Understood
 	case among(verb, "get install mod"), verb == "env" && c.operand(1).Text == "-w":
 		installPackages(c)
 	case verb == "run":

@@ -51,7 +51,7 @@ func runMake(c *call) {
 		}
 	}
 	if len(command.Files) > 0 {
-		c.Following(c.Locate(effect.Text(command.Files[0])), func() { command.Run(world) })
+		c.Following(world.source(command.Files[0]), func() { command.Run(world) })
 		c.MayFail()
 	}
 }
@@ -103,6 +103,11 @@ func (k *kitchen) named(word effect.Value) string {
 	return name + "=$${MAKE_" + name + "}"
 }
 
+// source locates a file of recipes. Those on standard input belong to whatever is being followed.
+func (k *kitchen) source(name string) effect.Path {
+	return k.Locate(effect.Text(either(name == "-", "", name)))
+}
+
 func (k *kitchen) Read(name string) (string, bool) {
 	word := effect.Text(name)
 	file := k.Locate(word)
@@ -151,7 +156,7 @@ func (k *kitchen) Output(command, file string) string {
 }
 
 func (k *kitchen) Run(step recipes.Step) bool {
-	file, text := k.Locate(effect.Text(step.File)), effect.Text(step.Text)
+	file, text := k.source(step.File), effect.Text(step.Text)
 	run := func() {
 		for _, name := range k.secrets {
 			if value, _ := k.call.Getenv(name); step.Echo && !k.has("-s") && strings.Contains(step.Text, "${"+name+"-}") {
