@@ -227,13 +227,11 @@ func (s *snippet) loop(keyword string, head []lexer.Token) {
 		s.bind(head[:in], over)
 		s.statement(head[end:])
 	case s.is(perl):
-		name, body := "$_", len(head)
+		name := "$_"
 		if head[0].Kind == lexer.Name && startsWith(head[1:], "(") && head[0].Text[0] == '$' {
 			name, head = head[0].Text, head[1:]
 		}
-		if body = len(head); head[0].Text == "(" {
-			body = 1
-		}
+		body := either(head[0].Text == "(", 1, len(head))
 		s.variables[name] = s.statementValue(head[:body])
 		s.list(head[body:])
 	case indexOfWord(head[0].Inner, "in of") > 0:

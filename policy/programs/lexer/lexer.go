@@ -69,10 +69,10 @@ func (l *lexer) take(n int) string {
 	return taken
 }
 
-// until takes the text before a marker, or all of it.
-func (l *lexer) until(marker string) string {
+// until drops the text before a marker, or all of it.
+func (l *lexer) until(marker string) {
 	before, _, _ := strings.Cut(l.rest, marker)
-	return l.take(len(before))
+	l.take(len(before))
 }
 
 // tokens reads up to and including a closing bracket.
