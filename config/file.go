@@ -67,7 +67,7 @@ func (l *loader) readLayer(path, base string, named bool) *layer {
 	f := &layer{loader: l, path: path, base: base}
 	data, err := plainfile.Read(path, MaxSize)
 	if err == nil {
-		f.parse(trimBOM(data))
+		f.parse(jsondoc.TrimBOM(data))
 	} else if named || !errors.Is(err, fs.ErrNotExist) {
 		f.problems = []Problem{{path, err.Error()}}
 	}

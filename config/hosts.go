@@ -10,21 +10,17 @@ import (
 	"frisk/config/settings"
 )
 
-// Lists reports whether a host may be contacted: it is loopback, or fits Hosts
-// or SettingsHosts. The host is a name or an address, without a port.
+// Lists reports whether a host fits Hosts or SettingsHosts. It is a name or an address, without a port.
 func (c *Config) Lists(host string) bool {
 	host = canonicalHost(host)
 	if !isHost(host) {
 		return false
 	}
-	if address, _ := netip.ParseAddr(host); address.IsLoopback() {
-		return true
-	}
 	fits := func(pattern string) bool {
 		suffix, wild := strings.CutPrefix(pattern, "*")
 		return host == pattern || wild && strings.HasSuffix(host, suffix)
 	}
-	return fits("localhost") || fits("*.localhost") || slices.ContainsFunc(c.Hosts, fits) || slices.ContainsFunc(c.SettingsHosts, fits)
+	return slices.ContainsFunc(c.Hosts, fits) || slices.ContainsFunc(c.SettingsHosts, fits)
 }
 
 func canonicalHost(host string) string {

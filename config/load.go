@@ -29,9 +29,9 @@ type Options struct {
 
 	Unattended bool
 	Approve    bool
-	Only       []string
-	File       string // --config
-	Settings   string // --settings: the file that the host was given with its own --settings
+	Only       []string // among Catalog.Guards
+	File       string   // --config
+	Settings   string   // --settings: the file that the host was given with its own --settings
 }
 
 // loader is a Config while its layers are being read.
@@ -82,7 +82,7 @@ func (l *loader) layers(options Options) *Config {
 	l.takeNamed(l.absolute(variables.Config), l.absolute(options.File))
 	l.applyVariables(variables)
 	l.applySettings()
-	l.restrict(options.Only)
+	l.Only = options.Only
 
 	l.Env = l.cleanEnv()
 	l.Rules = slices.DeleteFunc(l.Rules, func(rule UserRule) bool { return rule.Level == Off })
@@ -196,17 +196,6 @@ func (l *loader) mayApprove(flag string) bool {
 	}
 	l.Ignored = append(l.Ignored, "Approval on the checkout's hook entry was ignored: a checkout cannot turn it on.")
 	return false
-}
-
-// restrict honours --only. With a wrong name in it, every guard runs.
-func (l *loader) restrict(only []string) {
-	for _, guard := range only {
-		if !slices.Contains(l.catalog.Guards, guard) {
-			l.Broken = append(l.Broken, Problem{Message: "--only: " + unknown("guard", guard, l.catalog.Guards).Error()})
-			return
-		}
-	}
-	l.Only = only
 }
 
 func (l *loader) defaultLevels() map[string]Level {

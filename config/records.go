@@ -26,7 +26,7 @@ func readRecord(path string) (jsondoc.Value, error) {
 	if err != nil {
 		return jsondoc.Value{}, err
 	}
-	doc, err := jsondoc.Parse(trimBOM(data))
+	doc, err := jsondoc.Parse(jsondoc.TrimBOM(data))
 	switch version := doc.Get("v"); {
 	case err != nil:
 		return doc, damaged(path, err)
@@ -50,11 +50,6 @@ func writeRecord(path, members string) error {
 		return err
 	}
 	return plainfile.Write(path, append(record, '\n'), 0o600)
-}
-
-func jsonString(text string) string {
-	quoted, _ := jsontext.AppendQuote(nil, text) // invalid UTF-8 is replaced, and then matches nothing
-	return string(quoted)
 }
 
 func jsonArray[Item any](items []Item, encode func(Item) string) string {

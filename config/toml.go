@@ -136,5 +136,3 @@ func (r *tomlReader) keyValue(table string, node *unstable.Node) error {
 	r.entries = append(r.entries, e)
 	return nil
 }
-
-func trimBOM(data []byte) []byte { return bytes.TrimPrefix(data, []byte("\uFEFF")) }

@@ -7,6 +7,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+
+	"frisk/config/jsondoc"
 )
 
 // Kind is a sort of loosening. Each is pinned by itself, so that an allow rule
@@ -109,9 +111,9 @@ func (c *Config) Trust() error {
 		return slices.ContainsFunc(c.sources, func(path string) bool { return c.inCheckout(path) == pin.File })
 	})
 	encoded := jsonArray(append(pins, c.Loosenings...), func(pin Loosening) string {
-		return `{"file":` + jsonString(pin.File) + `,"kind":` + jsonString(string(pin.Kind)) + `,"items":` + jsonArray(pin.Items, jsonString) + "}"
+		return `{"file":` + jsondoc.Quote(pin.File) + `,"kind":` + jsondoc.Quote(string(pin.Kind)) + `,"items":` + jsonArray(pin.Items, jsondoc.Quote) + "}"
 	})
-	if err := writeRecord(c.trustPath(), `"checkout":`+jsonString(c.realPath(c.Dirs.Checkout))+`,"pins":`+encoded); err != nil {
+	if err := writeRecord(c.trustPath(), `"checkout":`+jsondoc.Quote(c.realPath(c.Dirs.Checkout))+`,"pins":`+encoded); err != nil {
 		return err
 	}
 	for i := range c.Loosenings {

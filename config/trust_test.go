@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"frisk/config/jsondoc"
 )
 
 // setEnv writes a settings file with an env block, and passes its values on as the host does.
@@ -12,7 +14,7 @@ func (w *world) setEnv(file string, pairs ...string) {
 	w.write(file, `{"env":{`+strings.Trim(jsonArray(pairs, func(pair string) string {
 		name, value, _ := strings.Cut(pair, "=")
 		w.Setenv(name, value)
-		return jsonString(name) + ":" + jsonString(value)
+		return jsondoc.Quote(name) + ":" + jsondoc.Quote(value)
 	}), "[]")+"}}")
 }
 

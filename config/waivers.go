@@ -199,9 +199,9 @@ func (c *Config) Grant(waiver Waiver) (Waiver, error) {
 		lasts = waiver.Expires.UTC().Format(time.RFC3339Nano)
 	}
 	findings := jsonArray(waiver.Findings, func(f Waived) string {
-		return `{"rule":` + jsonString(f.Rule) + `,"target":` + jsonString(f.Target) + "}"
+		return `{"rule":` + jsondoc.Quote(f.Rule) + `,"target":` + jsondoc.Quote(f.Target) + "}"
 	})
-	return waiver, writeRecord(path, `"project":`+jsonString(waiver.Project)+`,"lasts":"`+lasts+`","findings":`+findings)
+	return waiver, writeRecord(path, `"project":`+jsondoc.Quote(waiver.Project)+`,"lasts":"`+lasts+`","findings":`+findings)
 }
 
 // Revoke removes the waiver of a decision, damaged or not.

@@ -19,6 +19,7 @@ import (
 	"frisk/config/settings"
 	"frisk/hooks/transcript"
 	"frisk/policy"
+	"frisk/policy/effect"
 	"frisk/policy/permissions"
 	"frisk/policy/replay"
 )
@@ -164,7 +165,7 @@ func (p *preflight) setUp(args []string) (setup permissions.Setup, cfg *config.C
 	setup.Files = cfg.Settings
 	setup.Dirs = permissions.Dirs{Home: cfg.Dirs.Home, Project: project, Cwd: abs(cmp.Or(p.cwd, project))}
 	setup.Untrusted = p.untrusted
-	if !permissions.Within(project, setup.Dirs.Cwd) {
+	if !effect.Within(setup.Dirs.Cwd, project) {
 		p.addDirs = append(p.addDirs, setup.Dirs.Cwd) // a call cannot start outside the working directories
 	}
 	for _, dir := range p.addDirs {

@@ -3,7 +3,7 @@
 // no error. Every value remembers its place, so that a message can point at it
 // and an edit can leave the rest of the file alone.
 //
-// It uses no reflection, which would cost the hook a tenth of its time.
+// It uses no reflection, which the hook has no time for.
 package jsondoc
 
 import (
@@ -55,6 +55,25 @@ func (e *SyntaxError) Error() string {
 	return fmt.Sprintf("line %d, column %d: %v", e.Line, e.Column, e.Cause)
 }
 
+// LineError is a line of a JSON Lines file that is not a record.
+type LineError struct {
+	File  string
+	Line  int
+	Cause error
+}
+
+func (e *LineError) Error() string { return fmt.Sprintf("%s:%d: %v", e.File, e.Line, e.Cause) }
+func (e *LineError) Unwrap() error { return e.Cause }
+
+// TrimBOM drops the mark that Windows editors put at the start of UTF-8.
+func TrimBOM(data []byte) []byte { return bytes.TrimPrefix(data, []byte("\uFEFF")) }
+
+// Quote spells text as a JSON string.
+func Quote(text string) string {
+	quoted, _ := jsontext.AppendQuote(nil, text) // invalid UTF-8 is replaced
+	return string(quoted)
+}
+
 // Parse reads one whole document. The tree refers to data. An error is a *SyntaxError.
 func Parse(data []byte) (Value, error) {
 	p := parser{data: data}
@@ -70,11 +89,25 @@ func Parse(data []byte) (Value, error) {
 	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
 		at, err = int(syntax.ByteOffset), syntax.Err
 	}
-	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
-		err = errors.New("unexpected end of JSON")
-	}
 	line, column := Position(data, at)
-	return Value{}, &SyntaxError{line, column, err}
+	return Value{}, &SyntaxError{line, column, explain(err, data, at)}
+}
+
+// explain names the slips that people make most, where the decoder would name a character.
+func explain(err error, data []byte, at int) error {
+	rest := data[min(at, len(data)):]
+	afterComma, isComma := bytes.CutPrefix(rest, []byte(","))
+	switch next := bytes.TrimSpace(afterComma); {
+	case bytes.IndexByte(data[:min(len(data), 4)], 0) >= 0:
+		return errors.New("not UTF-8 text (saved as UTF-16?); save it as UTF-8")
+	case errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF):
+		return errors.New("unexpected end of JSON")
+	case isComma && bytes.IndexAny(next, "}]") == 0:
+		return errors.New("JSON allows no trailing comma")
+	case bytes.HasPrefix(rest, []byte("//")) || bytes.HasPrefix(rest, []byte("/*")):
+		return errors.New("JSON allows no comments")
+	}
+	return err
 }
 
 // Position turns an offset into a line and a column, both counted from 1.

@@ -50,3 +50,17 @@ func FuzzParse(f *testing.F) {
 		}
 	})
 }
+
+func TestCommonSlipsAreNamed(t *testing.T) {
+	for text, want := range map[string]string{
+		"{\"a\": 1,\r\n}":    "line 1, column 8: JSON allows no trailing comma",
+		`[1, ]`:              "line 1, column 3: JSON allows no trailing comma",
+		"{\n  // why\n}":     "line 2, column 3: JSON allows no comments",
+		`{} /* why */`:       "line 1, column 4: JSON allows no comments",
+		"\xff\xfe[\x00]\x00": "line 1, column 1: not UTF-8 text (saved as UTF-16?); save it as UTF-8",
+	} {
+		if _, err := Parse([]byte(text)); err == nil || err.Error() != want {
+			t.Errorf("%q: got %v", text, err)
+		}
+	}
+}

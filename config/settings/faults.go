@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"frisk/config/jsondoc"
+	"frisk/config/wordlist"
 )
 
 // Fault is a value that the client refuses. One is enough for it to drop the whole file, in silence.
@@ -131,7 +132,7 @@ func (f *field) accepts(v jsondoc.Value) bool {
 	case text:
 		return isText(v)
 	case choice:
-		return hasWord(f.choices, v.Text())
+		return wordlist.Has(f.choices, v.Text())
 	case number:
 		return v.Kind == jsondoc.Number
 	case positive, count:
@@ -152,22 +153,4 @@ func (f *field) want() string {
 		return `"` + strings.ReplaceAll(f.choices, " ", `" or "`) + `"`
 	}
 	return string(f.shape)
-}
-
-// hasWord reports whether a list of words, separated by blanks, has this one.
-func hasWord(words, word string) bool {
-	if word == "" || strings.ContainsAny(word, " \n\t") {
-		return false
-	}
-	for from := 0; ; {
-		i := strings.Index(words[from:], word)
-		if i < 0 {
-			return false
-		}
-		start, end := from+i, from+i+len(word)
-		if (start == 0 || words[start-1] <= ' ') && (end == len(words) || words[end] <= ' ') {
-			return true
-		}
-		from = end
-	}
 }

@@ -1,6 +1,9 @@
 package settings
 
-import "frisk/config/jsondoc"
+import (
+	"frisk/config/jsondoc"
+	"frisk/config/wordlist"
+)
 
 // shape is a type of value, in the words of a message.
 type shape string
@@ -39,10 +42,10 @@ const EventNames = guardEvents + ` PostToolUse PostToolUseFailure PostToolBatch 
 	FileChanged DirectoryAdded MessageDisplay`
 
 // IsEvent reports whether the client has a hook event of this name.
-func IsEvent(name string) bool { return hasWord(EventNames, name) }
+func IsEvent(name string) bool { return wordlist.Has(EventNames, name) }
 
 // IsGuardEvent reports whether the event decides on a tool call.
-func IsGuardEvent(name string) bool { return hasWord(guardEvents, name) }
+func IsGuardEvent(name string) bool { return wordlist.Has(guardEvents, name) }
 
 // schema holds the values for which client 2.1.358 drops a file. The client forgives
 // every key that is not here, or repairs it, or drops that key alone.
@@ -141,7 +144,7 @@ var schema = []field{
 
 func lookUp(part, name string) *field {
 	for i := range schema {
-		if f := &schema[i]; f.part == part && (f.names == "*" || hasWord(f.names, name)) {
+		if f := &schema[i]; f.part == part && (f.names == "*" || wordlist.Has(f.names, name)) {
 			return f
 		}
 	}

@@ -105,8 +105,6 @@ func Parse(scope Scope, path string, data []byte) File {
 	}
 	doc, err := jsondoc.Parse(file.Data)
 	switch {
-	case bytes.IndexByte(file.Data, 0) >= 0:
-		file.Err = fmt.Errorf("%s: not UTF-8 text (UTF-16 without a byte order mark, or big-endian?); save it as UTF-8", path)
 	case err != nil:
 		file.Err = fmt.Errorf("%s: %w", path, err)
 	case doc.Kind != jsondoc.Object:

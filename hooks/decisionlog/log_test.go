@@ -67,7 +67,7 @@ func TestWriteAfterCutOffLine(t *testing.T) {
 	}
 	var got []string
 	for record, err := range Read(dir, time.Time{}) {
-		if bad, ok := errors.AsType[*LineError](err); ok && bad.Line == 1 {
+		if bad, ok := errors.AsType[*jsondoc.LineError](err); ok && bad.Line == 1 {
 			record.ID = "cut"
 		}
 		got = append(got, record.ID)

@@ -15,7 +15,7 @@ import (
 // Parse reads one line. The record refers to it.
 func Parse(line []byte) (Record, error) { return new(parser).parse(line) }
 
-// parser takes a line's members as they come. Building a tree for each line would double the time to read a log.
+// parser takes a line's members as they come. Building a tree for each line would slow the reading of a long log.
 type parser struct {
 	decoder jsontext.Decoder
 	buffer  bytes.Buffer

@@ -13,6 +13,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"frisk/config/jsondoc"
 )
 
 // maxLine is well above the longest line that Write makes.
@@ -20,15 +22,6 @@ const maxLine = 4 << 20
 
 // ErrNotFound is the cause when no decision fits.
 var ErrNotFound = errors.New("no such decision")
-
-// LineError is a line that is not a record, such as one that a full disk cut off. Reading goes on after it.
-type LineError struct {
-	File  string
-	Line  int
-	Cause error
-}
-
-func (e *LineError) Error() string { return fmt.Sprintf("%s:%d: %v", e.File, e.Line, e.Cause) }
 
 // Files lists the log's files, oldest first. A missing folder holds none.
 func Files(dir string) ([]string, error) {
@@ -92,11 +85,11 @@ func scan(lines *bufio.Reader, path string, yield func(Record, error) bool) {
 	var p parser
 	for number := 1; ; number++ {
 		line, readErr := lines.ReadSlice('\n')
-		if line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\uFEFF"))); len(line) > 0 {
+		if line = bytes.TrimSpace(jsondoc.TrimBOM(line)); len(line) > 0 {
 			record, err := p.parse(bytes.Clone(line))
 			record.File, record.Line = path, number
 			if err != nil {
-				err = &LineError{path, number, err}
+				err = &jsondoc.LineError{File: path, Line: number, Cause: err}
 			}
 			if !yield(record, err) {
 				return

@@ -8,13 +8,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/go-json-experiment/json/jsontext"
 	"mvdan.cc/sh/v3/syntax"
 
 	"frisk/config/jsondoc"
 	"frisk/hooks/decisionlog"
 	"frisk/hooks/transcript"
 	"frisk/policy/permissions"
+	"frisk/policy/shell"
 )
 
 // Denial is a call that a rule, the mode or a hook refused.
@@ -102,19 +102,17 @@ func isExpected(expected permissions.Session, use transcript.Use) bool {
 
 // hasNoOtherPart reports whether each part of a command is expected or read-only. Otherwise an expected denial could carry anything with it.
 func hasNoOtherPart(expected permissions.Session, command string) bool {
-	const longest = 10_000 // as on the host; it also bounds the parser's depth
+	const longest = 10_000 // as on the host; it also bounds the depth of a chain
 	if len(command) > longest {
 		return false
 	}
-	file, err := syntax.NewParser().Parse(strings.NewReader(command), "")
+	file, err := shell.Parse(command)
 	if err != nil {
 		return false
 	}
 	for node := range syntax.Preorder(file) {
 		if part, ok := node.(*syntax.CallExpr); ok && len(part.Args) > 0 {
-			text, _ := jsontext.AppendQuote(nil, command[part.Pos().Offset():part.End().Offset()])
-			input, _ := jsondoc.Parse(fmt.Appendf(nil, `{"command":%s}`, text))
-			if expected.Predict("Bash", input).Outcome == permissions.NeedsApproval {
+			if expected.PredictCommand("Bash", command[part.Pos().Offset():part.End().Offset()]).Outcome == permissions.NeedsApproval {
 				return false
 			}
 		}

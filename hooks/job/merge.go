@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/go-json-experiment/json/jsontext"
-
 	"frisk/config/jsondoc"
 	"frisk/config/settings"
 	"frisk/policy/permissions"
@@ -75,8 +73,7 @@ func reanchor(file settings.File) {
 }
 
 func text(name, content string) jsondoc.Value {
-	raw, _ := jsontext.AppendQuote(nil, content) // invalid UTF-8 is replaced
-	return jsondoc.Value{Kind: jsondoc.String, Name: name, Raw: raw}
+	return jsondoc.Value{Kind: jsondoc.String, Name: name, Raw: []byte(jsondoc.Quote(content))}
 }
 
 func object(name string, members ...jsondoc.Value) jsondoc.Value {

@@ -27,16 +27,6 @@ const MaxLine = 128 << 20
 // Every whole line has been delivered by then.
 var ErrCutOff = errors.New("the last line is cut off")
 
-// LineError is a line that is not a record.
-type LineError struct {
-	File  string
-	Line  int
-	Cause error
-}
-
-func (e *LineError) Error() string { return fmt.Sprintf("%s:%d: %v", e.File, e.Line, e.Cause) }
-func (e *LineError) Unwrap() error { return e.Cause }
-
 // Records streams the records of r, which errors call name. It ends at the first error.
 // It also reads what --output-format json prints: one record or a list of them, indented or not.
 func Records(r io.Reader, name string) iter.Seq2[Record, error] {
@@ -49,7 +39,7 @@ func Records(r io.Reader, name string) iter.Seq2[Record, error] {
 		for ; lines.Scan(); number++ {
 			values, err := parseLine(lines.Bytes())
 			if err != nil {
-				yield(Record{}, &LineError{name, number, err})
+				yield(Record{}, &jsondoc.LineError{File: name, Line: number, Cause: err})
 				return
 			}
 			for _, value := range values {
@@ -59,14 +49,12 @@ func Records(r io.Reader, name string) iter.Seq2[Record, error] {
 			}
 		}
 		if err := lines.Err(); errors.Is(err, bufio.ErrTooLong) {
-			yield(Record{}, &LineError{name, number, fmt.Errorf("longer than %d MB", MaxLine>>20)})
+			yield(Record{}, &jsondoc.LineError{File: name, Line: number, Cause: fmt.Errorf("longer than %d MB", MaxLine>>20)})
 		} else if err != nil {
 			yield(Record{}, err)
 		}
 	}
 }
-
-var byteOrderMark = []byte("\uFEFF")
 
 // splitter cuts after each newline, except in an indented document, which it keeps whole.
 type splitter struct {
@@ -93,23 +81,20 @@ func (s *splitter) split(data []byte, atEOF bool) (int, []byte, error) {
 }
 
 func opensDocument(line []byte) bool {
-	line = bytes.TrimSpace(bytes.TrimPrefix(line, byteOrderMark))
+	line = bytes.TrimSpace(jsondoc.TrimBOM(line))
 	return len(line) == 1 && (line[0] == '{' || line[0] == '[')
 }
 
 // parseLine returns the objects on a line: none if it is blank, several if it is a list.
 func parseLine(line []byte) ([]jsondoc.Value, error) {
-	line = bytes.TrimPrefix(line, byteOrderMark)
+	line = jsondoc.TrimBOM(line)
 	text := bytes.TrimSpace(line)
 	if len(text) == 0 {
 		return nil, nil
 	}
 	doc, err := jsondoc.Parse(text)
 	if syntax, bad := errors.AsType[*jsondoc.SyntaxError](err); bad {
-		switch {
-		case bytes.IndexByte(text[:min(len(text), 8)], 0) >= 0:
-			return nil, errors.New("not UTF-8 text (saved as UTF-16?); save it as UTF-8")
-		case line[len(line)-1] != '\n' && (text[0] == '{' || text[0] == '[') && endsEarly(text):
+		if line[len(line)-1] != '\n' && (text[0] == '{' || text[0] == '[') && endsEarly(text) {
 			return nil, ErrCutOff
 		}
 		return nil, fmt.Errorf("invalid JSON: %w", syntax.Cause)

@@ -113,7 +113,7 @@ func (l *linter) discards() {
 	loss := "the client discards the whole file, its hooks and deny rules too"
 	if syntax, ok := errors.AsType[*jsondoc.SyntaxError](l.file.Err); ok {
 		l.reportLine(Error, check, syntax.Line, fmt.Sprintf("not JSON at column %d (%v): %s", syntax.Column, syntax.Cause, loss),
-			"mend the JSON; it takes no comments and no trailing commas")
+			"mend the JSON")
 	} else if l.file.Err != nil {
 		l.reportLine(Error, check, 1, strings.TrimPrefix(l.file.Err.Error(), l.file.Path+": "), "save the settings as one JSON object, in UTF-8")
 	}

@@ -5,6 +5,7 @@ import (
 
 	"frisk/config/jsondoc"
 	"frisk/config/settings"
+	"frisk/policy/effect"
 	"frisk/policy/permissions"
 )
 
@@ -56,7 +57,7 @@ func (l *linter) sandbox() {
 		{"sandbox.filesystem.allowWrite", "lets commands rewrite the shell's start-up files", func(path string) bool {
 			dirs := permissions.Dirs{Home: l.Home, Project: l.Project}
 			path = strings.TrimRight(path, "*")
-			return strings.IndexAny(path, "/~") == 0 && permissions.Within(dirs.Abs(path), l.Home)
+			return strings.IndexAny(path, "/~") == 0 && effect.Within(l.Home, dirs.Abs(path))
 		}},
 	} {
 		for _, item := range l.get(c.key).Items {

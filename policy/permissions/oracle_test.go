@@ -9,6 +9,7 @@ import (
 
 	"frisk/config/jsondoc"
 	"frisk/config/settings"
+	"frisk/policy/effect"
 )
 
 // TestOracle holds the model to what the real client did with each row.
@@ -62,7 +63,7 @@ func sessionOf(row jsondoc.Value) Session {
 	session := Start(setup)
 	session.Resolve = func(path string) string {
 		for _, link := range row.Get("symlinks").Items {
-			if Within(link.Name, path) {
+			if effect.Within(path, link.Name) {
 				return filepath.Join(link.Text(), path[len(link.Name):])
 			}
 		}

@@ -8,6 +8,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"frisk/config/settings"
+	"frisk/policy/effect"
 )
 
 // Access is what is done to a path. Its value is the tool that path rules are written for:
@@ -108,7 +109,7 @@ func (r *Rule) roots(dirs Dirs) (roots, string) {
 
 func (rs roots) reach(g glob, path string) string {
 	for _, root := range rs {
-		if !Within(root, path) {
+		if !effect.Within(path, root) {
 			continue
 		}
 		start := len(strings.TrimSuffix(root, "/")) + 1
@@ -158,12 +159,6 @@ func (g glob) matches(name string) bool {
 	}
 	// A pattern that is no valid glob still names itself.
 	return strings.EqualFold(g.pattern, name) || doublestar.MatchUnvalidated(g.pattern, strings.ToLower(name))
-}
-
-// Within reports whether a clean, absolute path is dir or lies under it.
-func Within(dir, path string) bool {
-	rest, ok := strings.CutPrefix(path, dir)
-	return ok && dir != "" && (rest == "" || rest[0] == '/' || dir == "/")
 }
 
 // Abs makes a path clean and absolute, as the host's file tools do.

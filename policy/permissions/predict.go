@@ -104,6 +104,12 @@ func (s Session) Predict(tool string, input jsondoc.Value) Prediction {
 	return c.prediction()
 }
 
+// PredictCommand is Predict for a call that has only a command.
+func (s Session) PredictCommand(tool, command string) Prediction {
+	input, _ := jsondoc.Parse([]byte(`{"command":` + jsondoc.Quote(command) + "}")) // valid as built
+	return s.Predict(tool, input)
+}
+
 // check collects what stands in the way of one call.
 type check struct {
 	Session

@@ -4,24 +4,12 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"frisk/config/wordlist"
 )
 
 // This file holds what the client believes about programs, which is less than policy/programs
 // knows, and not always true. A list is words with spaces between them.
-
-func inList(list, item string) bool {
-	for at := 0; item != ""; at++ {
-		found := strings.Index(list[at:], item)
-		if found < 0 {
-			break
-		}
-		at += found
-		if end := at + len(item); (at == 0 || list[at-1] <= ' ') && (end == len(list) || list[end] <= ' ') {
-			return !strings.Contains(item, " ") && !strings.Contains(item, "\n")
-		}
-	}
-	return false
-}
 
 // harmlessVariables may be set in front of an allowed command.
 const harmlessVariables = `CI NODE_ENV DEBIAN_FRONTEND GIT_TERMINAL_PROMPT LANG LANGUAGE LC_ALL LC_CTYPE LC_TIME CHARSET TZ
@@ -31,7 +19,7 @@ const harmlessVariables = `CI NODE_ENV DEBIAN_FRONTEND GIT_TERMINAL_PROMPT LANG 
 
 func isHarmless(assignment string) bool {
 	name, value, _ := strings.Cut(assignment, "=")
-	return inList(harmlessVariables, name) && value != "" && !strings.ContainsAny(value, "\"'`$\\~,=*")
+	return wordlist.Has(harmlessVariables, name) && value != "" && !strings.ContainsAny(value, "\"'`$\\~,=*")
 }
 
 // Each of the client's checks sees through its own set of wrappers.
@@ -50,7 +38,7 @@ const launchers = "eval source . exec setsid watch flock ionice strace"
 func layers(words []word, wrappers string) [][]word {
 	const most = 16
 	all := [][]word{words}
-	for len(all) < most && inList(wrappers, filepath.Base(words[0].text)) {
+	for len(all) < most && wordlist.Has(wrappers, filepath.Base(words[0].text)) {
 		if wrappers == allowWrappers && !isPlainWrapper(words) {
 			break
 		}
@@ -91,9 +79,9 @@ func wrapped(words []word) []word {
 		switch arg := words[i].text; {
 		case name == "command" && strings.EqualFold(arg, "-v"):
 			return nil
-		case inList(valued, arg):
+		case wordlist.Has(valued, arg):
 			i++
-		case isFlag(arg), inList("env sudo", name) && strings.Contains(arg, "="):
+		case isFlag(arg), wordlist.Has("env sudo", name) && strings.Contains(arg, "="):
 		case operands > 0:
 			operands--
 		default:
@@ -110,7 +98,7 @@ func hasFlag(args []string, flags string) bool {
 	return slices.ContainsFunc(args, func(arg string) bool {
 		name, _, _ := strings.Cut(arg, "=")
 		isCluster := len(arg) > 2 && arg[0] == '-' && arg[1] != '-'
-		return inList(flags, name) || isCluster && strings.ContainsFunc(arg[1:], func(r rune) bool { return inList(flags, "-"+string(r)) })
+		return wordlist.Has(flags, name) || isCluster && strings.ContainsFunc(arg[1:], func(r rune) bool { return wordlist.Has(flags, "-"+string(r)) })
 	})
 }
 
@@ -118,36 +106,36 @@ func hasFlag(args []string, flags string) bool {
 const writers = "touch mkdir cp mv rm rmdir tee"
 
 func writesOperands(words []word) bool {
-	return inList(writers, words[0].text) || words[0].text == "sed" && !sedPrints(words)
+	return wordlist.Has(writers, words[0].text) || words[0].text == "sed" && !sedPrints(words)
 }
 
 // isPlainEdit reports whether acceptEdits runs a command, as long as its paths may be written.
 func isPlainEdit(words []word) bool {
-	return inList("touch mkdir cp rm rmdir", words[0].text) || words[0].text == "sed" && sedSubstitutes(words, "-i -E -r")
+	return wordlist.Has("touch mkdir cp rm rmdir", words[0].text) || words[0].text == "sed" && sedSubstitutes(words, "-i -E -r")
 }
 
 // filesOf picks the words that the client takes for files.
 func filesOf(words []word) []word {
 	name, args := words[0].text, words[1:]
-	if name == "git" && len(args) > 0 && inList("diff grep", args[0].text) {
+	if name == "git" && len(args) > 0 && wordlist.Has("diff grep", args[0].text) {
 		name, args = args[0].text, args[1:]
 	}
 	switch {
 	case name == "find":
-		end := slices.IndexFunc(args, func(w word) bool { return inList("( !", w.text) || len(w.text) > 2 && isFlag(w.text) })
+		end := slices.IndexFunc(args, func(w word) bool { return wordlist.Has("( !", w.text) || len(w.text) > 2 && isFlag(w.text) })
 		if end >= 0 {
 			args = args[:end]
 		}
 		return operandsOf(args, "")
-	case inList("grep egrep fgrep rg", name):
+	case wordlist.Has("grep egrep fgrep rg", name):
 		return afterScript(args, "-e -A -B -C -m -g -t -T --glob --type --include --exclude --exclude-dir")
-	case inList("sed awk jq", name):
+	case wordlist.Has("sed awk jq", name):
 		return afterScript(args, "-e -F -v")
-	case inList("head tail", name):
+	case wordlist.Has("head tail", name):
 		return operandsOf(args, "-n -c")
-	case inList("cut paste column sort uniq stat", name):
+	case wordlist.Has("cut paste column sort uniq stat", name):
 		return operandsOf(args, "-d -f -k -s -t --format")
-	case inList(writers+" ls cat wc file diff cmp comm nl tac rev fold fmt expand od hexdump strings base64 sha256sum sha1sum md5sum", name):
+	case wordlist.Has(writers+" ls cat wc file diff cmp comm nl tac rev fold fmt expand od hexdump strings base64 sha256sum sha1sum md5sum", name):
 		return operandsOf(args, "")
 	}
 	return nil
@@ -157,7 +145,7 @@ func filesOf(words []word) []word {
 func operandsOf(args []word, valued string) []word {
 	var operands []word
 	for i := 0; i < len(args); i++ {
-		if inList(valued, args[i].text) {
+		if wordlist.Has(valued, args[i].text) {
 			i++
 		} else if !isFlag(args[i].text) {
 			operands = append(operands, args[i])

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"frisk/config/wordlist"
 )
 
 // anyArguments are read-only whatever follows them.
@@ -20,7 +22,7 @@ func isReadOnly(words []word) bool {
 	switch {
 	case some(func(w word) bool { return w.expanded && strings.Contains(w.raw, "$?") }):
 		return false
-	case inList(anyArguments, name):
+	case wordlist.Has(anyArguments, name):
 		return true
 	case name == "[" || name == "test":
 		return !some(func(w word) bool { return w.expanded }) && !hasFlag(args, "-a -o -v") && (name == "[" || !slices.Contains(args, "="))
@@ -32,7 +34,7 @@ func isReadOnly(words []word) bool {
 		return !some(func(w word) bool { return w.glob || w.text == "env" }) && !hasFlag(args, "-f -L --from-file --rawfile --slurpfile")
 	case some(func(w word) bool { return strings.Contains(w.text, "$") }):
 		return false
-	case inList("grep egrep fgrep", name):
+	case wordlist.Has("grep egrep fgrep", name):
 		return true
 	}
 	// The rest have their flags checked, and a glob could become one.
@@ -45,18 +47,18 @@ func flagsOnlyRead(words []word, name string, args []string) bool {
 	case "git":
 		return len(args) > 0 && gitOnlyReads(args[0], args[1:])
 	case "docker":
-		return len(args) > 0 && inList("ps images logs inspect", args[0])
+		return len(args) > 0 && wordlist.Has("ps images logs inspect", args[0])
 	case "node":
-		return inList("-v --version", line)
+		return wordlist.Has("-v --version", line)
 	case "python", "python3":
 		return line == "--version"
 	case "claude":
-		return inList("-h --help", line)
+		return wordlist.Has("-h --help", line)
 	case "sed":
 		return sedPrints(words) || sedSubstitutes(words, "-E -r") && len(filesOf(words)) == 0
 	case "xargs":
 		inner := wrapped(words)
-		return inner != nil && inList("echo printf wc grep head tail", inner[0].text) &&
+		return inner != nil && wordlist.Has("echo printf wc grep head tail", inner[0].text) &&
 			!slices.ContainsFunc(args[:len(args)-len(inner)], hasAttachedValue)
 	case "uniq", "hostname":
 		return len(operandsOf(words[1:], "-f -s -w")) == 0 && !hasFlag(args, "-F -b")
@@ -87,7 +89,7 @@ func hasAttachedValue(arg string) bool {
 // sedScript returns the script of a sed command whose flags are all in a list.
 func sedScript(words []word, flags string) string {
 	operands := operandsOf(words[1:], "")
-	if len(operands) == 0 || slices.ContainsFunc(words[1:], func(w word) bool { return isFlag(w.text) && !inList(flags, w.text) }) {
+	if len(operands) == 0 || slices.ContainsFunc(words[1:], func(w word) bool { return isFlag(w.text) && !wordlist.Has(flags, w.text) }) {
 		return ""
 	}
 	return operands[0].text
@@ -122,7 +124,7 @@ const gitFlags = `-- --contains --no-contains --get --abbrev-commit --abbrev-ref
 func gitOnlyReads(subcommand string, args []string) bool {
 	unknown := func(arg string) bool {
 		name, _, _ := strings.Cut(arg, "=")
-		return hasAttachedValue(arg) || strings.HasPrefix(arg, "--") && !inList(gitFlags, name)
+		return hasAttachedValue(arg) || strings.HasPrefix(arg, "--") && !wordlist.Has(gitFlags, name)
 	}
 	if slices.ContainsFunc(args, unknown) {
 		return false
@@ -140,13 +142,13 @@ func gitOnlyReads(subcommand string, args []string) bool {
 	case "remote", "ls-remote":
 		return !named
 	case "stash":
-		return inList("list show", first)
+		return wordlist.Has("list show", first)
 	case "worktree":
 		return first == "list"
 	case "config":
 		return first == "--get"
 	case "reflog":
-		return !inList("expire delete drop", first)
+		return !wordlist.Has("expire delete drop", first)
 	}
-	return inList("log diff show blame rev-parse rev-list ls-files shortlog describe grep merge-base cat-file for-each-ref", subcommand)
+	return wordlist.Has("log diff show blame rev-parse rev-list ls-files shortlog describe grep merge-base cat-file for-each-ref", subcommand)
 }

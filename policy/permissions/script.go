@@ -6,6 +6,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"frisk/config/wordlist"
 	"frisk/policy/shell"
 )
 
@@ -177,7 +178,7 @@ func (s *script) set(assign *syntax.Assign) {
 		return
 	}
 	name := assign.Name.Value
-	if inList("PATH HOME IFS CDPATH ENV BASH_ENV PS4", name) || strings.HasPrefix(name, "LD_") || strings.HasPrefix(name, "DYLD_") {
+	if wordlist.Has("PATH HOME IFS CDPATH ENV BASH_ENV PS4", name) || strings.HasPrefix(name, "LD_") || strings.HasPrefix(name, "DYLD_") {
 		s.giveUp("setting " + name)
 	}
 	// The client does not expand a tilde here. The bound stops a value from doubling with each assignment.

@@ -12,6 +12,7 @@ import (
 
 	"frisk/config/jsondoc"
 	"frisk/config/settings"
+	"frisk/policy/effect"
 )
 
 // Mode is a permission mode, as the client spells it.
@@ -143,7 +144,7 @@ func (s *Session) names(path string) []string {
 		return []string{path}
 	}
 	for _, dir := range append(slices.Clip(s.Working), s.Dirs.Home) {
-		if resolved := s.Resolve(dir); Within(resolved, target) {
+		if resolved := s.Resolve(dir); effect.Within(target, resolved) {
 			target = filepath.Join(dir, target[len(resolved):])
 			break
 		}
@@ -153,5 +154,5 @@ func (s *Session) names(path string) []string {
 
 // Inside reports whether a clean, absolute path lies in a working directory.
 func (s *Session) Inside(path string) bool {
-	return slices.ContainsFunc(s.Working, func(dir string) bool { return Within(dir, path) || Within(s.Resolve(dir), path) })
+	return slices.ContainsFunc(s.Working, func(dir string) bool { return effect.Within(path, dir) || effect.Within(path, s.Resolve(dir)) })
 }

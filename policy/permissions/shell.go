@@ -4,6 +4,9 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"frisk/config/wordlist"
+	"frisk/policy/effect"
 )
 
 // shell checks a command line.
@@ -60,7 +63,7 @@ func (c *shellCheck) shape() {
 
 func destination(words []word) (dir string, isCd bool) {
 	switch {
-	case len(words) == 0 || !inList("cd pushd", words[0].text):
+	case len(words) == 0 || !wordlist.Has("cd pushd", words[0].text):
 		return "", false
 	case len(words) == 1:
 		return "~", true
@@ -93,9 +96,9 @@ func (c *shellCheck) permit(p part) (byRule bool) {
 	switch {
 	case argv[0] == "git" && c.moves:
 		c.add(Distrusted, "git together with cd")
-	case p.words[0].text == "xargs" && inList("cat wc grep head tail", innermost(p.words, "xargs")[0].text) && c.hidesFiles():
+	case p.words[0].text == "xargs" && wordlist.Has("cat wc grep head tail", innermost(p.words, "xargs")[0].text) && c.hidesFiles():
 		c.add(Distrusted, "files that xargs names, once a Read rule denies")
-	case inList(launchers, argv[0]), argv[0] == "find" && hasFlag(argv, findActions):
+	case wordlist.Has(launchers, argv[0]), argv[0] == "find" && hasFlag(argv, findActions):
 		c.add(Unreadable, "what "+argv[0]+" may do")
 	}
 	for _, layer := range layers(p.words, allowWrappers) {
@@ -120,14 +123,14 @@ func (c *shellCheck) hidesFiles() bool {
 func (c *shellCheck) operands(words []word, byRule bool) {
 	name, files := words[0].text, filesOf(words)
 	relative := slices.ContainsFunc(files, func(w word) bool { return !filepath.IsAbs(w.text) && !strings.HasPrefix(w.text, "~") })
-	if c.moves && (relative || len(files) == 0 && inList("ls find rg", name)) && c.hidesFiles() {
+	if c.moves && (relative || len(files) == 0 && wordlist.Has("ls find rg", name)) && c.hidesFiles() {
 		c.add(Distrusted, "a relative path together with cd, once a Read rule denies")
 	}
-	if inList("cp mv", name) && len(files) < len(words)-1 {
+	if wordlist.Has("cp mv", name) && len(files) < len(words)-1 {
 		c.add(Distrusted, name+" with a flag")
 	}
 	for i, file := range files {
-		isSource := inList("cp mv", name) && i < len(files)-1
+		isSource := wordlist.Has("cp mv", name) && i < len(files)-1
 		if isSource || name == "sed" {
 			c.denyPath(Reading, file)
 		}
@@ -183,13 +186,13 @@ func (c *shellCheck) removal(words []word, depth int) {
 	words = slices.Clone(innermost(words, pathWrappers))
 	words[0].text = filepath.Base(words[0].text)
 	switch name := words[0].text; {
-	case inList("rm rmdir", name):
+	case wordlist.Has("rm rmdir", name):
 		for _, operand := range filesOf(words) {
 			if c.isCritical(operand) {
 				c.add(CriticalPath, operand.raw)
 			}
 		}
-	case inList("sh bash zsh dash", name) && len(words) > 2 && hasFlag(texts(words[1:2]), "-c") && depth < deepest:
+	case wordlist.Has("sh bash zsh dash", name) && len(words) > 2 && hasFlag(texts(words[1:2]), "-c") && depth < deepest:
 		for _, p := range readScript(words[2].text, c.Dirs.Home).parts {
 			if len(p.words) > 0 {
 				c.removal(p.words, depth+1)
@@ -202,8 +205,8 @@ func (c *shellCheck) isCritical(operand word) bool {
 	if operand.unknown {
 		// If the variable were empty, "$X/" and "$X"/* would be the root.
 		_, below, slashed := strings.Cut(operand.text, "/")
-		return inList("$(pwd) `pwd` $PWD ${PWD}", operand.text) || slashed && (below == "" || below == "*")
+		return wordlist.Has("$(pwd) `pwd` $PWD ${PWD}", operand.text) || slashed && (below == "" || below == "*")
 	}
 	path := strings.TrimSuffix(c.Dirs.Abs(operand.text), "/*")
-	return strings.Count(path, "/") <= 1 || path == c.Dirs.Home || Within(path, c.Dirs.Project) || Within(path, c.Dirs.Cwd)
+	return strings.Count(path, "/") <= 1 || path == c.Dirs.Home || effect.Within(c.Dirs.Project, path) || effect.Within(c.Dirs.Cwd, path)
 }

@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"frisk/config/wordlist"
 )
 
 type word struct {
@@ -120,7 +122,7 @@ func (s *script) variable(expansion *syntax.ParamExp, where setting) (text strin
 	case name == "HOME":
 	case set && !value.unknown:
 		s.usesOwn = true
-	case where != amongProse || !set && !inList(wellKnownVariables, name):
+	case where != amongProse || !set && !wordlist.Has(wellKnownVariables, name):
 		s.giveUp("a variable")
 	}
 	return value.text, set && !value.unknown

@@ -8,8 +8,10 @@ import (
 	"strings"
 
 	"frisk/config/jsondoc"
+	"frisk/config/wordlist"
 	"frisk/hooks/decisionlog"
 	"frisk/policy"
+	"frisk/policy/effect"
 	"frisk/policy/permissions"
 )
 
@@ -156,8 +158,8 @@ func routineStem(argv []string) []string {
 		if !plainWord.MatchString(word) {
 			break
 		}
-		if isOneOf(word, "test build lint vet check fmt typecheck clippy pytest") && argv[0] != "make" ||
-			i == 1 && argv[0] == "git" && isOneOf(word, "add commit") {
+		if wordlist.Has("test build lint vet check fmt typecheck clippy pytest", word) && argv[0] != "make" ||
+			i == 1 && argv[0] == "git" && wordlist.Has("add commit", word) {
 			return argv[:i+1]
 		}
 	}
@@ -168,9 +170,9 @@ func (c stoppedCall) pathRule(access permissions.Access, path string) candidate 
 	dirs := c.session.Dirs
 	// "./" means the same in every settings file, which "/" does not. It moves with the agent's cd, though.
 	root, prefix := "/", "//"
-	if dirs.Cwd == dirs.Project && permissions.Within(dirs.Project, path) {
+	if dirs.Cwd == dirs.Project && effect.Within(path, dirs.Project) {
 		root, prefix = dirs.Project, "./"
-	} else if permissions.Within(dirs.Home, path) {
+	} else if effect.Within(path, dirs.Home) {
 		root, prefix = dirs.Home, "~/"
 	}
 	below, _ := filepath.Rel(root, path) // both are absolute
@@ -179,10 +181,10 @@ func (c stoppedCall) pathRule(access permissions.Access, path string) candidate 
 	}
 	below = permissions.Literal(below)
 	found := candidate{rule: permissions.Spell(string(access), prefix+below)}
-	if dir := filepath.Dir(below); dir != "." && permissions.Within(dirs.Project, filepath.Dir(filepath.Dir(path))) {
+	if dir := filepath.Dir(below); dir != "." && effect.Within(filepath.Dir(filepath.Dir(path)), dirs.Project) {
 		found.wider = permissions.Spell(string(access), prefix+dir+"/**")
 	}
-	if access == permissions.Editing && !permissions.Within(dirs.Project, path) {
+	if access == permissions.Editing && !effect.Within(path, dirs.Project) {
 		found.review = "changes a file outside the project"
 	}
 	return found

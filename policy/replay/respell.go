@@ -5,7 +5,6 @@ import (
 	"strings"
 	"sync"
 
-	"frisk/config/jsondoc"
 	"frisk/policy"
 	"frisk/policy/permissions"
 )
@@ -66,8 +65,7 @@ func (c stoppedCall) respelling() string {
 		}
 		command = r.pattern.ReplaceAllString(command, r.with)
 		respelled := strings.ReplaceAll(command, here, dir)
-		input, _ := jsondoc.Parse([]byte(`{"command":"` + inJSON(respelled) + `"}`)) // valid as built
-		if c.session.Predict(c.tool, input).Outcome == permissions.Runs {
+		if c.session.PredictCommand(c.tool, respelled).Outcome == permissions.Runs {
 			return respelled
 		}
 	}

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"frisk/config/wordlist"
+	"frisk/policy/effect"
 	"frisk/policy/permissions"
 )
 
@@ -25,13 +27,11 @@ const (
 		apt apt-get dnf yum apk brew snap systemctl service launchctl crontab kill pkill killall mount dd shutdown reboot open`
 )
 
-func isOneOf(word, list string) bool { return slices.Contains(strings.Fields(list), word) }
-
 var namePart = regexp.MustCompile(`[A-Z]?[a-z]+|[A-Z]+`)
 
 // mentions reports whether a name, such as deploy:prod or createIssue, holds one of a list of words.
 func mentions(name, list string) bool {
-	return slices.ContainsFunc(namePart.FindAllString(name, -1), func(part string) bool { return isOneOf(strings.ToLower(part), list) })
+	return slices.ContainsFunc(namePart.FindAllString(name, -1), func(part string) bool { return wordlist.Has(list, strings.ToLower(part)) })
 }
 
 func reviewTool(rule string) string {
@@ -52,19 +52,19 @@ func (c stoppedCall) reviewCommand(argv []string) string {
 	// What a command does is named early, before the texts and files that it is handed.
 	action := strings.Join(slices.DeleteFunc(slices.Clone(operands[:min(len(operands), 3)]), func(arg string) bool { return strings.ContainsAny(arg, " /.") }), " ")
 	has := func(flags string) bool {
-		return slices.ContainsFunc(argv, func(arg string) bool { return isOneOf(arg, flags) })
+		return slices.ContainsFunc(argv, func(arg string) bool { return wordlist.Has(flags, arg) })
 	}
 	switch {
-	case permissions.RunsCode(argv), isOneOf(program, interpreters) && (!has("-m") || routineStem(argv) == nil):
+	case permissions.RunsCode(argv), wordlist.Has(interpreters, program) && (!has("-m") || routineStem(argv) == nil):
 		return "runs arbitrary code"
 	case program == "bun" && len(operands) > 0 && path.Ext(operands[0]) != "":
 		return "runs arbitrary code"
 	case mentions(program+" "+action, outwardWords):
 		return "pushes, publishes or changes something elsewhere"
-	case isOneOf(program, remotePrograms) && (mentions(action, changingWords+" api") || !mentions(action, readingWords)):
+	case wordlist.Has(remotePrograms, program) && (mentions(action, changingWords+" api") || !mentions(action, readingWords)):
 		return "may change something outside the project"
-	case program == "git" && mentions(action, "config remote credential"), isOneOf(program, systemPrograms),
-		has("-g --global --system --user --push"), has("install uninstall") && !isOneOf(program, "npm pnpm yarn bun poetry composer"):
+	case program == "git" && mentions(action, "config remote credential"), wordlist.Has(systemPrograms, program),
+		has("-g --global --system --user --push"), has("install uninstall") && !wordlist.Has("npm pnpm yarn bun poetry composer", program):
 		return "may change something outside the project"
 	case slices.ContainsFunc(argv[1:], c.leavesProject):
 		return "names a path outside the project"
@@ -77,5 +77,5 @@ func (c stoppedCall) leavesProject(arg string) bool {
 		arg = value
 	}
 	dirs := c.session.Dirs
-	return arg != "/dev/null" && !permissions.Within(dirs.Project, dirs.Abs(arg))
+	return arg != "/dev/null" && !effect.Within(dirs.Abs(arg), dirs.Project)
 }

@@ -9,20 +9,16 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/go-json-experiment/json/jsontext"
-
 	"frisk/config/jsondoc"
 	"frisk/config/plainfile"
 	"frisk/hooks"
 	"frisk/hooks/decisionlog"
 	"frisk/hooks/transcript"
-	"frisk/policy/permissions"
+	"frisk/policy/effect"
 )
 
 // maxList is the size of the largest list of calls, which is read whole.
 const maxList = 32 << 20
-
-var byteOrderMark = []byte("\uFEFF")
 
 // Source is a file of calls.
 type Source struct {
@@ -58,7 +54,7 @@ func (r *replayer) readList(path string) error {
 	if err != nil {
 		return err
 	}
-	data = bytes.TrimPrefix(data, byteOrderMark)
+	data = jsondoc.TrimBOM(data)
 	list, err := jsondoc.Parse(data)
 	if err != nil {
 		return fmt.Errorf("%s: invalid JSON: %w", path, err)
@@ -80,14 +76,14 @@ func (r *replayer) readList(path string) error {
 
 func isLog(path string) bool {
 	head, _, _ := plainfile.Head(path, 1<<20) // whoever reads the file reports an error
-	first, _, _ := bytes.Cut(bytes.TrimSpace(bytes.TrimPrefix(head, byteOrderMark)), []byte("\n"))
+	first, _, _ := bytes.Cut(bytes.TrimSpace(jsondoc.TrimBOM(head)), []byte("\n"))
 	_, err := decisionlog.Parse(first)
 	return err == nil
 }
 
 func (r *replayer) readLog(path string) error {
 	for record, err := range decisionlog.ReadFile(path) {
-		if _, damaged := errors.AsType[*decisionlog.LineError](err); damaged {
+		if _, damaged := errors.AsType[*jsondoc.LineError](err); damaged {
 			r.warn("Skipped %v.", err)
 		} else if err != nil {
 			return err
@@ -117,7 +113,7 @@ func (r *replayer) readTranscript(path string) error {
 		if call.Tool == "" {
 			return fmt.Errorf("%s:%d: a tool call has no name", call.File, call.Line)
 		}
-		if root == "" || filepath.IsAbs(call.Dir) && call.Dir != "/" && permissions.Within(call.Dir, root) {
+		if root == "" || filepath.IsAbs(call.Dir) && call.Dir != "/" && effect.Within(root, call.Dir) {
 			root = call.Dir
 		}
 		r.add(recorded{tool: call.Tool, input: input, file: call.File, line: call.Line, refused: call.Refused, dir: call.Dir, root: root})
@@ -135,13 +131,13 @@ func (r *replayer) relocate(call recorded) (dir string, from *regexp.Regexp) {
 	case r.moved[call.root] != nil:
 	case r.session.Inside(call.root):
 		return filepath.Clean(call.dir), nil
-	case permissions.Within(call.root, dirs.Project):
+	case effect.Within(dirs.Project, call.root):
 		return dirs.Cwd, nil
 	default:
 		r.moved[call.root] = regexp.MustCompile(regexp.QuoteMeta(inJSON(call.root)) + `([^\w.-])`)
 		r.warn("The run in %s was replayed as if in %s.", call.root, dirs.Project)
 	}
-	if permissions.Within(call.root, call.dir) {
+	if effect.Within(call.dir, call.root) {
 		return filepath.Join(dirs.Project, call.dir[len(call.root):]), r.moved[call.root]
 	}
 	return dirs.Cwd, r.moved[call.root]
@@ -160,6 +156,6 @@ func (r *replayer) moveInput(input jsondoc.Value, from *regexp.Regexp) jsondoc.V
 
 // inJSON spells text as it stands inside a JSON string.
 func inJSON(text string) string {
-	quoted, _ := jsontext.AppendQuote(nil, text) // invalid UTF-8 is replaced
-	return string(quoted[1 : len(quoted)-1])
+	quoted := jsondoc.Quote(text)
+	return quoted[1 : len(quoted)-1]
 }
