@@ -1,4 +1,4 @@
-// Package settings loads Claude Code's settings files, one per scope.
+// Package settings loads Claude Code's settings files, scope by scope.
 package settings
 
 import (
@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"runtime"
 
@@ -84,7 +85,29 @@ func Load(l Locations) []File {
 			files = append(files, file)
 		}
 	}
+	return append(files, dropIns(filepath.Join(filepath.Dir(l.Path(Managed)), dropInFolder))...)
+}
+
+// dropInFolder lies beside the managed file. The client merges its files on top of that one, in the order of their names.
+const dropInFolder = "managed-settings.d"
+
+func dropIns(dir string) (files []File) {
+	entries, _ := os.ReadDir(dir) // most machines have none
+	for _, entry := range entries {
+		if path := filepath.Join(dir, entry.Name()); isDropIn(path) && !entry.IsDir() {
+			files = append(files, Read(Managed, path))
+		}
+	}
 	return files
+}
+
+func isDropIn(path string) bool {
+	return filepath.Base(filepath.Dir(path)) == dropInFolder && filepath.Ext(path) == ".json" && filepath.Base(path)[0] != '.'
+}
+
+// IsManaged reports whether a path is named as a file of managed settings is.
+func IsManaged(path string) bool {
+	return filepath.Base(path) == "managed-settings.json" || isDropIn(path)
 }
 
 // Read reads one file.

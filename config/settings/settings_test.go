@@ -2,6 +2,8 @@ package settings
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -123,5 +125,21 @@ func BenchmarkFaults(b *testing.B) {
 	file := parse(User, `{"model":"opus","theme":"dark","env":{"A":"1"},"permissions":{"allow":[`+rules+`]},`+entry("", "")+"}")
 	for b.Loop() {
 		file.Faults()
+	}
+}
+
+func TestLaterDropInsWin(t *testing.T) {
+	dir := filepath.Join(t.TempDir(), dropInFolder)
+	if err := os.MkdirAll(dir+"/40-folder.json", 0o755); err != nil {
+		t.Fatal(err)
+	}
+	for _, name := range []string{"20-b.json", "10-a.json", ".30-hidden.json", "30-c.json.bak"} {
+		if err := os.WriteFile(filepath.Join(dir, name), []byte(`{"model": "`+name+`"}`), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+	files := dropIns(dir)
+	if file, model := Effective(files, "model"); len(files) != 2 || file.Scope != Managed || model.Text() != "20-b.json" {
+		t.Errorf("read %d files, and the model is %s", len(files), model.Raw)
 	}
 }

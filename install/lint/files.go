@@ -16,7 +16,7 @@ func ScopeOf(path, configDir string) settings.Scope {
 		return settings.Project
 	case name == "settings.local.json":
 		return settings.Local
-	case name == "managed-settings.json":
+	case settings.IsManaged(path):
 		return settings.Managed
 	}
 	return settings.Flag
