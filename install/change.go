@@ -15,6 +15,7 @@ import (
 	"frisk/config"
 	"frisk/config/plainfile"
 	"frisk/config/settings"
+	"frisk/hooks/decisionlog"
 )
 
 // Change is an edit of one settings file that is worked out and not yet made. Nil text is no file.
@@ -106,10 +107,10 @@ func (c *Change) Session(files []settings.File) []settings.File {
 	return files
 }
 
-// Diff shows the change as a unified diff.
+// Diff shows the change as a unified diff, without the secrets of an "env" block that lies near it.
 func (c *Change) Diff() string {
 	text := func(data []byte) string { return string(settings.Parse(c.Scope, c.Path, data).Data) }
-	return udiff.Unified(c.Path, c.Path, text(c.Before), text(c.After))
+	return decisionlog.Redact(udiff.Unified(c.Path, c.Path, text(c.Before), text(c.After)))
 }
 
 // KeepsBackup reports whether Backup is there once the change is made.

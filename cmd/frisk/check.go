@@ -67,7 +67,7 @@ It runs nothing and logs nothing. Exit status 1 means ask or deny.`,
 }
 
 func eventToCheck(args []string, stdin io.Reader, dir string) (event hooks.Event, err error) {
-	if len(args) == 1 {
+	if len(args) == 1 && args[0] != "-" {
 		event.Call = policy.Call{Tool: policy.Shell, Name: "Bash", Command: args[0]}
 	} else if payload, err := hooks.ReadPayload(stdin); err != nil {
 		return event, err
@@ -129,12 +129,7 @@ func newCheckReport(call policy.Call, d policy.Decision) checkReport {
 
 func (r checkReport) print(w io.Writer) {
 	const mostEffects, widest = 20, 160
-	clipped := func(text string) string {
-		if letters := []rune(text); len(letters) > widest {
-			text = string(letters[:widest]) + "…"
-		}
-		return printable(text)
-	}
+	clipped := func(text string) string { return printable(clip(text, widest)) }
 	fmt.Fprintln(w, bold.paint(verdictColour(r.Verdict).paint(r.Verdict)))
 	for _, f := range r.Findings {
 		fmt.Fprintf(w, "\n%s: this %s\n", verdictColour(f.Verdict).paint(f.Rule), printable(f.Stake))

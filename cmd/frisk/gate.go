@@ -157,10 +157,7 @@ func firstFew(details []string) []string {
 // jobLogLine makes hostile text one harmless line. GitHub's runner obeys "##[command]" anywhere in a line.
 func jobLogLine(text string) string {
 	const longest = 1000
-	if len(text) > longest {
-		text = strings.ToValidUTF8(text[:longest], "") + "…"
-	}
-	return strings.ReplaceAll(printable(text), "##[", `##\[`)
+	return strings.ReplaceAll(printable(clip(text, longest)), "##[", `##\[`)
 }
 
 func annotate(w io.Writer, report gate.Report) {

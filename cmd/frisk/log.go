@@ -2,6 +2,7 @@ package main
 
 import (
 	"bufio"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -11,7 +12,6 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode/utf16"
 
 	"github.com/spf13/cobra"
 
@@ -127,7 +127,7 @@ func parseMoment(flag, text string, wholeDay bool) (time.Time, error) {
 	if age, valid := parseSpan(text); valid {
 		return time.Now().Add(-age), nil
 	}
-	for _, layout := range []string{time.DateOnly, time.RFC3339, time.DateTime, "2006-01-02 15:04"} {
+	for _, layout := range []string{time.DateOnly, time.RFC3339, time.DateTime, "2006-01-02 15:04", "2006-01-02T15:04:05", "2006-01-02T15:04"} {
 		if moment, err := time.ParseInLocation(layout, text, time.Local); err == nil {
 			if wholeDay && layout == time.DateOnly {
 				moment = moment.AddDate(0, 0, 1)
@@ -163,34 +163,13 @@ func printRecords(w io.Writer, records iter.Seq[decisionlog.Record], asJSON bool
 }
 
 func summary(record decisionlog.Record) string {
-	const most = 160
-	subject := record.Subject()
-	if len(subject) > most {
-		subject = strings.ToValidUTF8(subject[:most], "") + "..."
-	}
-	if record.Tool == "" {
-		return strings.TrimSpace(record.Event + " " + subject)
-	}
-	return strings.TrimSpace(record.Tool + " " + subject)
+	const widest = 160
+	return strings.TrimSpace(cmp.Or(record.Tool, record.Event) + " " + clip(record.Subject(), widest))
 }
 
-// printLogLine prints a stored line, with JSON's escapes for the characters that a terminal would obey.
+// printLogLine prints a line as it is stored. An error shows when out is flushed.
 func printLogLine(out *bufio.Writer, line []byte) {
-	if !slices.ContainsFunc(line, func(c byte) bool { return c < ' ' || c > '~' }) {
-		_, _ = out.Write(line)
-		line = nil
-	}
-	for _, r := range string(line) {
-		switch {
-		case r < ' ': // in valid JSON, only space between values
-		case unprintable(r):
-			for _, unit := range utf16.AppendRune(nil, r) {
-				fmt.Fprintf(out, `\u%04x`, unit)
-			}
-		default:
-			_, _ = out.WriteRune(r)
-		}
-	}
+	_, _ = safeJSON{out}.Write(line)
 	_ = out.WriteByte('\n')
 }
 

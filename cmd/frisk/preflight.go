@@ -10,8 +10,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
@@ -31,20 +29,18 @@ type preflight struct {
 	last    bool
 
 	scopes          replay.Scopes
-	ruleFlags       []ruleFlag
+	lists           []listFlag
 	mode, cwd, home string
-	addDirs         []string
 	untrusted       bool
 
 	format, out     string
 	json, emitRules bool
 }
 
-// ruleFlag is one --allowedTools or --disallowedTools. As with the client, the arguments after it are further rules.
-type ruleFlag struct {
-	behavior permissions.Behavior
-	text     string
-	firstArg int
+// listFlag is one --allowedTools, --disallowedTools or --add-dir. As with the client, the arguments after it are further values.
+type listFlag struct {
+	name, first string
+	firstArg    int
 }
 
 func preflightCommand() *cobra.Command {
@@ -75,11 +71,11 @@ func (p *preflight) declare(flags *pflag.FlagSet) {
 			return nil
 		}
 	}
-	rules := func(behavior permissions.Behavior) func(string) error {
-		return func(text string) error {
-			p.ruleFlags = append(p.ruleFlags, ruleFlag{behavior, text, flags.NArg()})
+	list := func(name, usage string) {
+		flags.Func(name, usage, func(text string) error {
+			p.lists = append(p.lists, listFlag{name, text, flags.NArg()})
 			return nil
-		}
+		})
 	}
 	flags.SortFlags = false
 	flags.Func("transcript", "a transcript, stream-json or frisk log `file` (repeatable)", source(false))
@@ -89,11 +85,11 @@ func (p *preflight) declare(flags *pflag.FlagSet) {
 	flags.StringVar(&p.scopes.User, "user", "", "the user's settings `file`; a missing one counts as empty")
 	flags.StringVar(&p.scopes.Managed, "managed", "", "the managed settings `file`")
 	flags.StringVar(&p.scopes.Flag, "settings", "", "the `file`, or JSON, given to the client's --settings")
-	flags.Func("allowedTools", "allow `rules`, as given to the client", rules(permissions.Allow))
-	flags.Func("disallowedTools", "deny `rules`, as given to the client", rules(permissions.Deny))
+	list("allowedTools", "allow `rules`, as given to the client")
+	list("disallowedTools", "deny `rules`, as given to the client")
 	flags.StringVar(&p.mode, "mode", "", "the permission `mode` (default: that of the settings, or else default)")
 	flags.StringVar(&p.cwd, "cwd", "", "the `dir` of calls that record none (default: the project)")
-	flags.StringArrayVar(&p.addDirs, "add-dir", nil, "another working `dir` (repeatable)")
+	list("add-dir", "more working `dirs`, as given to the client")
 	flags.StringVar(&p.home, "home", "", "the home `dir` (default: yours)")
 	flags.BoolVar(&p.untrusted, "untrusted", false, "the workspace is not trusted, as in a fresh CI checkout")
 	flags.StringVar(&p.format, "format", "markdown", "markdown or json")
@@ -107,7 +103,7 @@ func (p *preflight) declare(flags *pflag.FlagSet) {
 
 func (p *preflight) run(args []string) error {
 	switch {
-	case len(args) > 0 && (len(p.ruleFlags) == 0 || p.ruleFlags[0].firstArg > 0):
+	case len(args) > 0 && (len(p.lists) == 0 || p.lists[0].firstArg > 0):
 		return fmt.Errorf("unexpected argument %q: give files with --transcript or --calls", args[0])
 	case len(p.sources) == 0 && !p.last:
 		return errors.New("no calls to replay: give --transcript FILE, --calls FILE or --last")
@@ -166,14 +162,21 @@ func (p *preflight) setUp(args []string) (setup permissions.Setup, cfg *config.C
 	setup.Dirs = permissions.Dirs{Home: cfg.Dirs.Home, Project: project, Cwd: abs(cmp.Or(p.cwd, project))}
 	setup.Untrusted = p.untrusted
 	if !effect.Within(setup.Dirs.Cwd, project) {
-		p.addDirs = append(p.addDirs, setup.Dirs.Cwd) // a call cannot start outside the working directories
+		setup.AddDirs = []string{setup.Dirs.Cwd} // a call cannot start outside the working directories
 	}
-	for _, dir := range p.addDirs {
-		setup.AddDirs = append(setup.AddDirs, abs(dir))
-	}
-	for _, flag := range slices.Backward(p.ruleFlags) {
-		text := strings.Join(append([]string{flag.text}, args[flag.firstArg:]...), ",")
-		setup.Flags, args = append(permissions.FromFlag(text, flag.behavior, project), setup.Flags...), args[:flag.firstArg]
+	for _, flag := range slices.Backward(p.lists) {
+		values := append([]string{flag.first}, args[flag.firstArg:]...)
+		args = args[:flag.firstArg]
+		switch flag.name {
+		case "allowedTools":
+			setup.Flags = append(permissions.FromFlag(strings.Join(values, ","), permissions.Allow, project), setup.Flags...)
+		case "disallowedTools":
+			setup.Flags = append(permissions.FromFlag(strings.Join(values, ","), permissions.Deny, project), setup.Flags...)
+		default:
+			for _, dir := range values {
+				setup.AddDirs = append(setup.AddDirs, abs(dir))
+			}
+		}
 	}
 	return setup, cfg, nil
 }
@@ -190,7 +193,7 @@ func (p *preflight) checkOut(files []settings.File) error {
 		return err == nil && target != nil && os.SameFile(target, info)
 	}
 	name := filepath.Base(path)
-	if filepath.Base(filepath.Dir(path)) == ".claude" && strings.HasPrefix(name, "settings") || name == "managed-settings.json" ||
+	if filepath.Base(filepath.Dir(path)) == ".claude" && strings.HasPrefix(name, "settings") || settings.IsManaged(path) ||
 		slices.ContainsFunc(files, func(file settings.File) bool { return isOut(file.Path) }) {
 		return fmt.Errorf("--out %s: preflight never writes a settings file; write elsewhere and merge the rules by hand", p.out)
 	}
@@ -213,9 +216,7 @@ func (p *preflight) write(report replay.Report) (err error) {
 	case p.emitRules:
 		err = printJSON(w, proposedSettings(report))
 	case p.json || p.format == "json":
-		// Unlike printJSON this streams, since the report of a long run is large.
-		err = json.MarshalWrite(w, report, jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true))
-		fmt.Fprintln(w)
+		err = printJSON(w, report)
 	default:
 		err = printPreflight(w, report)
 	}

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bytes"
 	"fmt"
 	"io"
 	"strings"
@@ -30,12 +29,11 @@ func printPreflight(w io.Writer, report replay.Report) error {
 		printEntries(w, report, true)
 	}
 	if len(report.Proposed) > 0 {
-		fmt.Fprint(w, "\n## Proposed allow rules\n\n")
-		var rules bytes.Buffer
-		if err := printJSON(&rules, proposedSettings(report)); err != nil {
+		fmt.Fprint(w, "\n## Proposed allow rules\n\n```json\n")
+		if err := printJSON(w, proposedSettings(report)); err != nil {
 			return err
 		}
-		fmt.Fprintf(w, "```json\n%s```\n", printableLines(rules.String()))
+		fmt.Fprint(w, "```\n")
 	}
 	if len(report.ForReview) > 0 {
 		fmt.Fprint(w, "\n## For a person to decide\n\n")

@@ -1,11 +1,15 @@
 package main
 
 import (
+	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf16"
+	"unicode/utf8"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -70,12 +74,42 @@ func verdictColour(verdict string) colour {
 	return green
 }
 
-// printJSON writes a report for --json.
-func printJSON[Report any](w io.Writer, report Report) error {
-	data, err := json.Marshal(report, jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true), json.Deterministic(true))
-	if err != nil {
-		return err
+// clip shortens text to at most so many bytes and a mark.
+func clip(text string, most int) string {
+	if len(text) <= most {
+		return text
 	}
-	_, err = w.Write(append(data, '\n'))
+	return strings.ToValidUTF8(text[:most], "") + "…"
+}
+
+// printJSON writes a report for --json. It streams, since the report of a long run is large.
+func printJSON[Report any](w io.Writer, report Report) error {
+	err := json.MarshalWrite(safeJSON{w}, report, jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true), json.Deterministic(true))
+	if err == nil {
+		_, err = fmt.Fprintln(w)
+	}
 	return err
+}
+
+// safeJSON takes JSON in whole tokens, and gives JSON's escapes to the characters that a terminal would obey.
+type safeJSON struct{ io.Writer }
+
+func (w safeJSON) Write(text []byte) (int, error) {
+	if !slices.ContainsFunc(text, func(c byte) bool { return c > '~' || c == '\r' }) {
+		return w.Writer.Write(text)
+	}
+	safe := make([]byte, 0, len(text))
+	for _, r := range string(text) {
+		switch {
+		case r == '\r': // in valid JSON, only space between values
+		case r > '~' && unprintable(r):
+			for _, unit := range utf16.AppendRune(nil, r) {
+				safe = fmt.Appendf(safe, `\u%04x`, unit)
+			}
+		default:
+			safe = utf8.AppendRune(safe, r)
+		}
+	}
+	_, err := w.Writer.Write(safe)
+	return len(text), err
 }

@@ -86,7 +86,18 @@ func explainRecord(out io.Writer, record decisionlog.Record) {
 	for _, finding := range record.Waived {
 		row("waived", finding.Rule+": "+finding.Target)
 	}
-	if record.Stopped() && record.Tool != "" && !strings.HasPrefix(record.Rule, "frisk.") {
-		fmt.Fprintf(out, "\nIf you meant it, \"frisk allow %s\" lets it through once.\n", printable(record.ID))
+	if arguments := allowArguments(record); arguments != "" {
+		fmt.Fprintf(out, "\nIf you meant it, \"frisk allow %s\" lets it through once.\n", printable(arguments))
 	}
+}
+
+// allowArguments are those with which "frisk allow" would lift every finding of a decision. There may be none.
+func allowArguments(record decisionlog.Record) string {
+	if _, rest, err := record.Waivable(false); err == nil && len(rest) == 0 {
+		return record.ID
+	}
+	if _, rest, err := record.Waivable(true); err == nil && len(rest) == 0 {
+		return record.ID + " --all"
+	}
+	return ""
 }

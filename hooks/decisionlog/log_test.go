@@ -4,6 +4,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -127,5 +128,20 @@ func BenchmarkParse(b *testing.B) {
 	b.ReportAllocs()
 	for b.Loop() {
 		must(Parse(line))
+	}
+}
+
+func TestReadPassesOverLinesWithoutTheID(t *testing.T) {
+	dir := t.TempDir()
+	line := `{"v":1,"time":"2027-01-02T09:30:00Z","verdict":"quiet","session_id":"wanted"}`
+	if err := os.WriteFile(dir+"/2027-01-02.jsonl", []byte(`{"session_id":"other","cut`+"\n"+line+"\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	var lines []int
+	for record := range Read(dir, time.Time{}, "absent", "wanted") {
+		lines = append(lines, record.Line)
+	}
+	if !slices.Equal(lines, []int{2}) {
+		t.Errorf("read lines %v", lines)
 	}
 }

@@ -5,9 +5,12 @@ import (
 	"iter"
 	"maps"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
+
+	"frisk/policy/effect"
 )
 
 // Filter chooses records. The zero Filter chooses all.
@@ -17,10 +20,13 @@ type Filter struct {
 	Session      string // the start of an id
 	Project      string // an absolute folder
 	Since, Until time.Time
+
+	realProject string // without symlinks, as the host gives folders
 }
 
 // Select streams the records in dir that fit. What cannot be read goes to skipped.
 func (f Filter) Select(dir string, skipped func(error)) (iter.Seq[Record], error) {
+	f.realProject, _ = filepath.EvalSymlinks(f.Project) // the folder may be gone
 	_, err := Files(dir)
 	return func(yield func(Record) bool) {
 		for record, err := range Read(dir, f.Since) {
@@ -34,17 +40,21 @@ func (f Filter) Select(dir string, skipped func(error)) (iter.Seq[Record], error
 }
 
 func (f Filter) fits(r Record) bool {
-	fired := func(finding Finding) bool { return isUnder(finding.Rule, f.Rule, ".") }
+	fired := func(finding Finding) bool { return isUnder(finding.Rule, f.Rule) }
 	return (len(f.Verdicts) == 0 || slices.Contains(f.Verdicts, r.Verdict)) &&
-		(f.Rule == "" || isUnder(r.Rule, f.Rule, ".") || slices.ContainsFunc(r.Findings, fired) || slices.ContainsFunc(r.Waived, fired)) &&
+		(f.Rule == "" || isUnder(r.Rule, f.Rule) || slices.ContainsFunc(r.Findings, fired) || slices.ContainsFunc(r.Waived, fired)) &&
 		strings.HasPrefix(r.SessionID, f.Session) &&
-		(f.Project == "" || isUnder(r.Project, f.Project, "/") || isUnder(r.Dir, f.Project, "/")) &&
+		(f.Project == "" || r.madeIn(f.Project) || r.madeIn(f.realProject)) &&
 		(f.Until.IsZero() || r.Time.Before(f.Until))
 }
 
-func isUnder(name, parent, separator string) bool {
-	rest, ok := strings.CutPrefix(name, strings.TrimSuffix(parent, separator))
-	return ok && (rest == "" || strings.HasPrefix(rest, separator))
+func (r Record) madeIn(dir string) bool {
+	return effect.Within(r.Project, dir) || effect.Within(r.Dir, dir)
+}
+
+// isUnder reports whether a rule has this id, or belongs to the guard of this name.
+func isUnder(rule, name string) bool {
+	return strings.HasPrefix(rule+".", strings.TrimSuffix(name, ".")+".")
 }
 
 // Tail streams the last n records.

@@ -45,7 +45,8 @@ func EndsBefore(file string, t time.Time) bool {
 }
 
 // Read streams the records in dir from since on, oldest first. It goes on after an error.
-func Read(dir string, since time.Time) iter.Seq2[Record, error] {
+// With ids, a line that holds none of them is passed over unparsed, which is far quicker.
+func Read(dir string, since time.Time, ids ...string) iter.Seq2[Record, error] {
 	return func(yield func(Record, error) bool) {
 		files, err := Files(dir)
 		if err != nil {
@@ -55,7 +56,7 @@ func Read(dir string, since time.Time) iter.Seq2[Record, error] {
 			if EndsBefore(file, since) {
 				continue
 			}
-			for record, err := range ReadFile(file) {
+			for record, err := range readFile(file, ids) {
 				if (err != nil || !record.Time.Before(since)) && !yield(record, err) {
 					return
 				}
@@ -64,8 +65,7 @@ func Read(dir string, since time.Time) iter.Seq2[Record, error] {
 	}
 }
 
-// ReadFile streams the records of one regular file.
-func ReadFile(path string) iter.Seq2[Record, error] {
+func readFile(path string, ids []string) iter.Seq2[Record, error] {
 	return func(yield func(Record, error) bool) {
 		if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
 			yield(Record{}, fmt.Errorf("%s: not a regular file", path))
@@ -77,15 +77,25 @@ func ReadFile(path string) iter.Seq2[Record, error] {
 			return
 		}
 		defer file.Close()
-		scan(bufio.NewReaderSize(file, maxLine), path, yield)
+		scan(file, path, ids, yield)
 	}
 }
 
-func scan(lines *bufio.Reader, path string, yield func(Record, error) bool) {
+// Records streams the records of one file of the log, which errors call name.
+func Records(file io.Reader, name string) iter.Seq2[Record, error] {
+	return func(yield func(Record, error) bool) { scan(file, name, nil, yield) }
+}
+
+func holdsAny(line []byte, ids []string) bool {
+	return slices.ContainsFunc(ids, func(id string) bool { return bytes.Contains(line, []byte(id)) })
+}
+
+func scan(file io.Reader, path string, ids []string, yield func(Record, error) bool) {
 	var p parser
+	lines := bufio.NewReaderSize(file, maxLine)
 	for number := 1; ; number++ {
 		line, readErr := lines.ReadSlice('\n')
-		if line = bytes.TrimSpace(jsondoc.TrimBOM(line)); len(line) > 0 {
+		if line = bytes.TrimSpace(jsondoc.TrimBOM(line)); len(line) > 0 && (len(ids) == 0 || holdsAny(line, ids)) {
 			record, err := p.parse(bytes.Clone(line))
 			record.File, record.Line = path, number
 			if err != nil {
@@ -109,7 +119,7 @@ func scan(lines *bufio.Reader, path string, yield func(Record, error) bool) {
 
 // Find returns the decision with an id.
 func Find(dir, id string) (Record, error) {
-	record, err := Last(dir, func(r Record) bool { return r.ID == id }, func(error) {})
+	record, err := Last(dir, func(r Record) bool { return r.ID == id }, func(error) {}, id)
 	if errors.Is(err, ErrNotFound) {
 		err = fmt.Errorf("%w: %q is not in the log at %s", err, id, dir)
 	}
@@ -117,14 +127,15 @@ func Find(dir, id string) (Record, error) {
 }
 
 // Last returns the latest record that fits, reading the newest files first. What cannot be read goes to skipped.
-func Last(dir string, fits func(Record) bool, skipped func(error)) (Record, error) {
+// The ids are as for Read.
+func Last(dir string, fits func(Record) bool, skipped func(error), ids ...string) (Record, error) {
 	files, err := Files(dir)
 	if err != nil {
 		return Record{}, err
 	}
 	for _, file := range slices.Backward(files) {
 		var last Record
-		for record, err := range ReadFile(file) {
+		for record, err := range readFile(file, ids) {
 			if err != nil {
 				skipped(err)
 			} else if fits(record) {

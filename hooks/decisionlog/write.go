@@ -88,10 +88,8 @@ func encodeInput(dict *zerolog.Event, tool string, input jsondoc.Value) *zerolog
 		case member.Kind == jsondoc.Missing, input.Get(member.Name).Offset != member.Offset: // replaced by a later member
 		case !isKnown(tool):
 			dict.Str(name, Omitted)
-		case name == "command" && len(member.Raw) > maxExamined:
-			dict.Str(name, Cut)
 		case name == "command" && member.Kind == jsondoc.String:
-			dict.Str(name, Redact(shorten(omitWritten(member.Text()), maxCommand)))
+			dict.Str(name, CleanCommand(member.Text()))
 		case isDescriptive(name) && member.Kind == jsondoc.String:
 			dict.Str(name, Redact(shorten(member.Text(), maxText)))
 		case name == "ws" && tool == "Monitor":
@@ -126,6 +124,14 @@ func isDescriptive(key string) bool {
 
 // Clean gives a reason or a finding's target as the log holds it. Either may quote a command.
 func Clean(text string) string { return Redact(shorten(text, maxText)) }
+
+// CleanCommand gives a command as the log holds it: without its secrets, and without the text that it writes to files.
+func CleanCommand(command string) string {
+	if len(command) > maxExamined {
+		return Cut
+	}
+	return Redact(shorten(omitWritten(command), maxCommand))
+}
 
 // shorten ends long text between two words, since half a secret would not be recognised.
 func shorten(text string, limit int) string {

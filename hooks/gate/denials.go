@@ -26,19 +26,19 @@ type Denial struct {
 	Expected bool   `json:"expected"`
 }
 
-// Spell writes a call as a permission rule would, such as Bash(make all), without its secrets.
+// Spell writes a call as a permission rule would, such as Bash(make all), as clean as in the log.
 func Spell(use transcript.Use) string {
 	input, _ := jsondoc.Parse(use.Input)
 	if subject := (decisionlog.Record{Input: input}).Subject(); subject != "" {
-		return use.Tool + "(" + decisionlog.Clean(subject) + ")"
+		return use.Tool + "(" + decisionlog.CleanCommand(subject) + ")"
 	}
 	return use.Tool
 }
 
-// Reason is the message of a refusal, without its secrets and the host's advice to the model.
+// Reason is the message of a refusal without the host's advice to the model. It may quote the command, and is cleaned as one.
 func Reason(message string) string {
 	reason, _, _ := strings.Cut(message, " IMPORTANT: ")
-	return decisionlog.Clean(strings.TrimSpace(reason))
+	return decisionlog.CleanCommand(strings.TrimSpace(reason))
 }
 
 // denials is the union of every result's list and of the refusals seen on the way, which give the reasons.

@@ -76,7 +76,7 @@ func (r *Run) failedOpen() (faults []string) {
 // Decisions are the run's records in frisk's log. A line that cannot be read
 // is passed over, and so shows as a call without a decision; err is the last such.
 func (r *Run) Decisions(logDir string, visit func(decisionlog.Record)) (err error) {
-	for record, unread := range decisionlog.Read(logDir, time.Time{}) {
+	for record, unread := range decisionlog.Read(logDir, time.Time{}, r.sessions...) {
 		if unread != nil {
 			err = unread
 		} else if slices.Contains(r.sessions, record.SessionID) {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"hash/maphash"
+	"io"
 	"iter"
 	"os"
 )
@@ -22,25 +23,20 @@ type Call struct {
 const maxWaiting = 16 << 20
 
 // Calls streams the calls of a transcript or a stream in order, then those of
-// its subagents' files. A call that is recorded more than once comes once.
+// the subagents' files that lie beside its path. A call that is recorded more than once comes once.
 // An error ends the sequence; one for ErrCutOff comes only after every call.
-func Calls(path string) iter.Seq2[Call, error] {
+func Calls(main io.Reader, path string) iter.Seq2[Call, error] {
 	return func(yield func(Call, error) bool) {
 		j := joiner{yield: yield, seed: maphash.MakeSeed(), seen: map[uint64]struct{}{}, open: map[string]*waiting{}}
-		var cutOff error
-		for _, file := range append([]string{path}, subagentFiles(path)...) {
-			switch err := j.read(file); {
-			case j.stopped:
-				return
-			case errors.Is(err, ErrCutOff):
-				cutOff = err
-			case err != nil:
-				yield(Call{}, err)
-				return
+		err := j.read(main, path)
+		for _, file := range subagentFiles(path) {
+			if j.stopped || err != nil && !errors.Is(err, ErrCutOff) {
+				break
 			}
+			err = cmp.Or(j.readFile(file), err)
 		}
-		if cutOff != nil {
-			yield(Call{}, cutOff)
+		if err != nil && !j.stopped {
+			yield(Call{}, err)
 		}
 	}
 }
@@ -65,12 +61,16 @@ type waiting struct {
 
 func (w *waiting) size() int { return len(w.Input) + 256 }
 
-func (j *joiner) read(path string) error {
+func (j *joiner) readFile(path string) error {
 	file, err := os.Open(path)
 	if err != nil {
 		return err
 	}
 	defer file.Close()
+	return j.read(file, path)
+}
+
+func (j *joiner) read(file io.Reader, path string) error {
 	defer j.release(0)
 	for record, err := range Records(file, path) {
 		if err != nil || j.stopped {

@@ -1,6 +1,7 @@
 package transcript
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"os"
@@ -31,7 +32,11 @@ func write(t testing.TB, path string, lines ...string) string {
 }
 
 func summary(path string) (calls []string, failed error) {
-	for call, err := range Calls(path) {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	for call, err := range Calls(bytes.NewReader(data), path) {
 		if failed = err; err == nil {
 			calls = append(calls, fmt.Sprintf("%s %s:%d %s %s %t", call.ID, filepath.Base(call.File), call.Line, call.Dir, call.Mode, call.Refused))
 		}
@@ -132,10 +137,10 @@ func BenchmarkCalls(b *testing.B) {
 	for i := range 5000 {
 		lines = append(lines, use(fmt.Sprint(i), "go test ./..."), failure(fmt.Sprint(i), strings.Repeat("output\n", 200), ""))
 	}
-	path := write(b, b.TempDir()+"/s.jsonl", lines...)
-	b.SetBytes(int64(len(strings.Join(lines, "\n"))))
+	text := strings.Join(lines, "\n")
+	b.SetBytes(int64(len(text)))
 	for b.Loop() {
-		for _, err := range Calls(path) {
+		for _, err := range Calls(strings.NewReader(text), "s.jsonl") {
 			if err != nil {
 				b.Fatal(err)
 			}

@@ -15,6 +15,7 @@ import (
 
 	"frisk/config/jsondoc"
 	"frisk/config/settings"
+	"frisk/hooks/decisionlog"
 	"frisk/policy/permissions"
 )
 
@@ -101,8 +102,9 @@ func (l *linter) report(level Level, check string, at jsondoc.Value, message, fi
 	l.reportLine(level, check, before+1, message, fix)
 }
 
+// reportLine redacts, since a saved rule or a hook's command may hold a token.
 func (l *linter) reportLine(level Level, check string, line int, message, fix string) {
-	l.findings = append(l.findings, Finding{cmp.Or(l.file.Path, "--settings"), line, level, check, message, fix})
+	l.findings = append(l.findings, Finding{cmp.Or(l.file.Path, "--settings"), line, level, check, decisionlog.Redact(message), decisionlog.Redact(fix)})
 }
 
 // get follows a dotted path.

@@ -55,6 +55,8 @@ func neverMatches(r *permissions.Rule) (why, fix string) {
 	case r.Behavior == permissions.Allow && (r.Tool == "*" || r.Tool == "mcp__*"):
 		return "an allow rule must name its tool or its MCP server", "name them, as in mcp__server__tool"
 	case r.Pattern == "":
+	case r.Tool == "Bash" && strings.Contains(r.Pattern, "\u00a0"):
+		return "it holds a no-break space, as text from a web page does", instead("Bash", strings.ReplaceAll(r.Pattern, "\u00a0", " "))
 	case r.Tool == "Write" || r.Tool == "MultiEdit" || r.Tool == "NotebookEdit":
 		return "paths of writes are checked against Edit rules only", instead("Edit", r.Pattern)
 	case r.Tool == "Glob" || r.Tool == "Grep":

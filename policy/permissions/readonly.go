@@ -15,6 +15,9 @@ const anyArguments = `cd ls cat head tail wc stat du df diff cmp comm cut paste 
 
 const findActions = "-delete -exec -execdir -ok -okdir -fprint -fprint0 -fprintf -fls"
 
+// OnlyReads reports whether a program is read-only whatever its arguments.
+func OnlyReads(program string) bool { return wordlist.Has(anyArguments, program) }
+
 // isReadOnly reports whether the client runs a command with no rule, as long as its paths may be read.
 func isReadOnly(words []word) bool {
 	name, args := words[0].text, texts(words[1:])
@@ -22,7 +25,7 @@ func isReadOnly(words []word) bool {
 	switch {
 	case some(func(w word) bool { return w.expanded && strings.Contains(w.raw, "$?") }):
 		return false
-	case wordlist.Has(anyArguments, name):
+	case OnlyReads(name):
 		return true
 	case name == "[" || name == "test":
 		return !some(func(w word) bool { return w.expanded }) && !hasFlag(args, "-a -o -v") && (name == "[" || !slices.Contains(args, "="))

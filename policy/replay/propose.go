@@ -118,7 +118,7 @@ func (c stoppedCall) clear(o permissions.Obstacle) candidate {
 }
 
 func fitsExactRule(command string) bool {
-	return command != "" && len(command) <= longestRule && !strings.ContainsAny(command, "*\n") && decisionlog.Redact(command) == command
+	return command != "" && len(command) <= longestRule && !strings.ContainsAny(command, "*\n") && decisionlog.CleanCommand(command) == command
 }
 
 func (c stoppedCall) commandRule(o permissions.Obstacle) candidate {

@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"hash/maphash"
+	"os"
 	"regexp"
 	"runtime"
 	"slices"
@@ -134,6 +135,9 @@ func (r *replayer) warn(format string, args ...any) {
 }
 
 func (r *replayer) warnOfSettings(setup permissions.Setup) {
+	if _, err := os.Stat(setup.Dirs.Project); err != nil {
+		r.warn("The project %s is not there, so it has no settings and the guards find no files in it.", setup.Dirs.Project)
+	}
 	if len(setup.Files) == 0 && len(setup.Flags) == 0 {
 		r.warn("No settings were read, so no rule applies. Name them with --project, --user, --settings or --managed.")
 	}
@@ -189,7 +193,7 @@ func (r *replayer) judge(m machine.Machine, call recorded, input jsondoc.Value, 
 		return entry, nil
 	}
 	stopped := stoppedCall{session: session, tool: call.tool, input: input, host: host, guard: guard}
-	entry.Respelling = decisionlog.Redact(stopped.respelling())
+	entry.Respelling = decisionlog.CleanCommand(stopped.respelling())
 	return entry, stopped.candidates()
 }
 

@@ -48,6 +48,8 @@ func TestProposals(t *testing.T) {
 		{"gh pr view 1\ngh pr comment 1 -b hi", "Bash(gh pr view 1)", "Bash(gh pr comment 1 -b hi)"},
 		{"npm run deploy:prod\nnpm install -g x", "", "Bash(npm run deploy:prod), Bash(npm install -g x)"},
 		{"python3 -m pytest\npython3 -c 'print(1)'", "Bash(python3 -m pytest)", `Bash(python3 -c 'print\(1\)')`},
+		{"frobnicate --all\njava -jar a.jar\n../build.sh\n./scripts/build.sh", "Bash(./scripts/build.sh)", "Bash(frobnicate --all), Bash(java -jar a.jar), Bash(../build.sh)"},
+		{"npm install\nnpm install left-pad\ncurl example.com", "Bash(npm install)", "Bash(npm install left-pad), Bash(curl example.com)"},
 		{"chmod 600 ~/.netrc", "", "Bash(chmod 600 ~/.netrc)"},
 		{"make $TARGET", "", "Bash(make $TARGET)"},
 		{"node -e 'a * b'", "", "Bash(node -e *)"},

@@ -9,13 +9,14 @@ import (
 
 	"frisk/config/jsondoc"
 	"frisk/config/settings"
+	"frisk/config/wordlist"
 	"frisk/hooks/decisionlog"
 	"frisk/policy"
 	"frisk/policy/permissions"
 	"frisk/policy/secret"
 )
 
-// Report is what a replay found. No text in it holds a secret.
+// Report is what a replay found. No text in it holds a secret or the contents of a file write.
 type Report struct {
 	Mode  permissions.Mode `json:"mode"`
 	Calls []*Entry         `json:"calls"` // in the order in which they first came
@@ -78,7 +79,7 @@ func (r Report) Count(fits func(*Entry) bool) int {
 
 func newEntry(call recorded, host permissions.Prediction, guard policy.Decision) *Entry {
 	entry := &Entry{
-		Tool: call.tool, Input: appendRedacted(make([]byte, 0, min(len(call.input.Raw), 256)), call.input, 0), File: call.file, Line: call.line,
+		Tool: call.tool, Input: appendRedacted(make([]byte, 0, min(len(call.input.Raw), 256)), call.input, "", 0), File: call.file, Line: call.line,
 		Host: host.Outcome.String(), Reason: oneLine(host.Reason),
 		Guard: guard.Verdict.String(), GuardRule: guard.Rule(), GuardReason: decisionlog.Clean(guard.Reason("")),
 	}
@@ -90,7 +91,7 @@ func newEntry(call recorded, host permissions.Prediction, guard policy.Decision)
 
 func oneLine(text string) string {
 	const longest = 160
-	text = decisionlog.Clean(text)
+	text = decisionlog.CleanCommand(text)
 	line, _, _ := strings.Cut(text, "\n")
 	if line = strings.ToValidUTF8(line[:min(len(line), longest)], ""); line != text {
 		return line + " ..."
@@ -98,19 +99,20 @@ func oneLine(text string) string {
 	return line
 }
 
-// appendRedacted copies a call's input without its secrets, and without what would make a report as large as its transcript.
-func appendRedacted(out []byte, v jsondoc.Value, depth int) []byte {
-	const longestContent, deepest = 200, 8
-	isContent := depth > 0 && slices.Contains([]string{"content", "old_string", "new_string", "new_source", "edits", "prompt", "plan", "todos"}, v.Name)
-	quote := func(text string) []byte {
-		out, _ = jsontext.AppendQuote(out, text) // the text is valid UTF-8
-		return out
-	}
+// contentKeys hold what a tool writes, or prose that would make a report as large as its transcript.
+const contentKeys = "content contents old_string new_string new_source edits prompt plan todos"
+
+// appendRedacted copies a call's input without its secrets and contents. The elements of a list go by the list's name.
+func appendRedacted(out []byte, v jsondoc.Value, name string, depth int) []byte {
+	const deepest = 8
+	quote := func(text string) []byte { return append(out, jsondoc.Quote(text)...) }
 	switch {
-	case isContent && len(v.Raw) > longestContent || depth > deepest:
+	case wordlist.Has(contentKeys, name) || depth > deepest:
 		return quote(decisionlog.Omitted)
-	case len(v.Items) == 0 && secret.Name(v.Name) && secret.Assignment(v.Name, cmp.Or(v.Text(), string(v.Raw))):
+	case len(v.Items) == 0 && secret.Name(name) && secret.Assignment(name, cmp.Or(v.Text(), string(v.Raw))):
 		return quote(decisionlog.Redacted)
+	case v.Kind == jsondoc.String && name == "command":
+		return quote(decisionlog.CleanCommand(v.Text()))
 	case v.Kind == jsondoc.String:
 		return quote(decisionlog.Clean(v.Text()))
 	case v.Kind != jsondoc.Object && v.Kind != jsondoc.Array:
@@ -126,9 +128,9 @@ func appendRedacted(out []byte, v jsondoc.Value, depth int) []byte {
 			out = append(out, ',')
 		}
 		if v.Kind == jsondoc.Object {
-			out = append(quote(item.Name), ':')
+			name, out = item.Name, append(quote(decisionlog.Redact(item.Name)), ':')
 		}
-		out = appendRedacted(out, item, depth+1)
+		out = appendRedacted(out, item, name, depth+1)
 	}
 	return append(out, v.Raw[len(v.Raw)-1])
 }

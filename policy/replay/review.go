@@ -23,8 +23,13 @@ const (
 
 	interpreters   = "sh bash zsh dash ksh fish pwsh python node deno ruby perl php lua tsx ts-node"
 	remotePrograms = "gh glab aws gcloud gsutil az kubectl helm terraform tofu pulumi docker podman heroku fly flyctl vercel netlify wrangler firebase"
-	systemPrograms = `curl wget http scp sftp rsync nc ncat socat mail sendmail psql mysql mongosh redis-cli ansible ansible-playbook
-		apt apt-get dnf yum apk brew snap systemctl service launchctl crontab kill pkill killall mount dd shutdown reboot open`
+	// projectPrograms build, test, format or handle files, and so stay where their arguments point.
+	projectPrograms = `git make just task cmake ctest ninja meson bazel mvn gradle sbt dotnet swift xcodebuild zig mix rake rails
+		go gofmt goimports golangci-lint staticcheck cargo rustc rustfmt cc gcc g++ clang clang-format clang-tidy javac
+		npm pnpm yarn bun tsc eslint biome prettier stylelint jest vitest mocha playwright vite webpack esbuild next turbo nx
+		uv poetry pdm hatch pytest tox nox coverage ruff black isort flake pylint mypy pyright bundle rspec rubocop composer phpunit
+		shellcheck shfmt actionlint hadolint yamllint markdownlint pre-commit
+		mkdir touch cp mv rm rmdir ln chmod tee sed patch tar zip unzip gzip gunzip find fd rg grep sort uniq jq yq tree file date`
 )
 
 var namePart = regexp.MustCompile(`[A-Z]?[a-z]+|[A-Z]+`)
@@ -63,13 +68,23 @@ func (c stoppedCall) reviewCommand(argv []string) string {
 		return "pushes, publishes or changes something elsewhere"
 	case wordlist.Has(remotePrograms, program) && (mentions(action, changingWords+" api") || !mentions(action, readingWords)):
 		return "may change something outside the project"
-	case program == "git" && mentions(action, "config remote credential"), wordlist.Has(systemPrograms, program),
+	case program == "git" && mentions(action, "config remote credential"),
 		has("-g --global --system --user --push"), has("install uninstall") && !wordlist.Has("npm pnpm yarn bun poetry composer", program):
 		return "may change something outside the project"
 	case slices.ContainsFunc(argv[1:], c.leavesProject):
 		return "names a path outside the project"
+	case len(operands) > 1 && wordlist.Has("install i add get require", operands[0]) && program != "git" && wordlist.Has(projectPrograms, program):
+		return "fetches a package that the project does not name, which may run arbitrary code"
+	case !isKnown(argv[0], program):
+		return "may run arbitrary code or change something outside the project"
 	}
 	return ""
+}
+
+// isKnown reports whether a command is a script of the project, or a program whose harmful uses are told apart above.
+func isKnown(word, program string) bool {
+	isScript := strings.Contains(word, "/") && !path.IsAbs(word) && word[0] != '~' && !strings.HasPrefix(path.Clean(word), "..")
+	return isScript || wordlist.Has(projectPrograms, program) || wordlist.Has(interpreters, program) || wordlist.Has(remotePrograms, program) || permissions.OnlyReads(program)
 }
 
 func (c stoppedCall) leavesProject(arg string) bool {

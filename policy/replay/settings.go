@@ -1,6 +1,7 @@
 package replay
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -48,7 +49,7 @@ func (s Scopes) Read(dirs config.Dirs) ([]settings.File, error) {
 			return nil, fmt.Errorf("%s settings: %w", file.Scope, file.Err)
 		}
 		if faults := file.Faults(); len(faults) > 0 {
-			return nil, fmt.Errorf("%s settings: %s:%d: %s", file.Scope, file.Path, faults[0].Line, faults[0])
+			return nil, fmt.Errorf("%s settings: %s:%d: %s", file.Scope, cmp.Or(file.Path, "--settings"), faults[0].Line, faults[0])
 		}
 	}
 	return files, nil

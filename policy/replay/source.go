@@ -1,16 +1,18 @@
 package replay
 
 import (
+	"bufio"
 	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
+	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
 
 	"frisk/config/jsondoc"
-	"frisk/config/plainfile"
 	"frisk/hooks"
 	"frisk/hooks/decisionlog"
 	"frisk/hooks/transcript"
@@ -22,7 +24,7 @@ const maxList = 32 << 20
 
 // Source is a file of calls.
 type Source struct {
-	Path string
+	Path string // "-" is standard input
 	// IsList says that it is a JSON list of calls. Otherwise it is a transcript, a stream or frisk's log.
 	IsList bool
 }
@@ -38,21 +40,31 @@ type recorded struct {
 	dir, root string
 }
 
-func (r *replayer) read(source Source) error {
-	switch {
-	case source.IsList:
-		return r.readList(source.Path)
-	case isLog(source.Path):
-		return r.readLog(source.Path)
+func (r *replayer) read(source Source) (err error) {
+	file := os.Stdin
+	if source.Path != "-" {
+		if file, err = os.Open(source.Path); err != nil {
+			return err
+		}
+		defer file.Close()
 	}
-	return r.readTranscript(source.Path)
+	switch input := bufio.NewReaderSize(file, 1<<20); {
+	case source.IsList:
+		return r.readList(input, source.Path)
+	case isLog(input):
+		return r.readLog(input, source.Path)
+	default:
+		return r.readTranscript(input, source.Path)
+	}
 }
 
-func (r *replayer) readList(path string) error {
+func (r *replayer) readList(file io.Reader, path string) error {
 	const shape = `{"tool": "Bash", "input": {...}}`
-	data, err := plainfile.Read(path, maxList)
+	data, err := io.ReadAll(io.LimitReader(file, maxList+1))
 	if err != nil {
 		return err
+	} else if len(data) > maxList {
+		return fmt.Errorf("%s: larger than %d MB; split the list", path, maxList>>20)
 	}
 	data = jsondoc.TrimBOM(data)
 	list, err := jsondoc.Parse(data)
@@ -74,15 +86,15 @@ func (r *replayer) readList(path string) error {
 	return nil
 }
 
-func isLog(path string) bool {
-	head, _, _ := plainfile.Head(path, 1<<20) // whoever reads the file reports an error
+func isLog(file *bufio.Reader) bool {
+	head, _ := file.Peek(file.Size()) // whoever reads the file reports an error
 	first, _, _ := bytes.Cut(bytes.TrimSpace(jsondoc.TrimBOM(head)), []byte("\n"))
 	_, err := decisionlog.Parse(first)
 	return err == nil
 }
 
-func (r *replayer) readLog(path string) error {
-	for record, err := range decisionlog.ReadFile(path) {
+func (r *replayer) readLog(file io.Reader, path string) error {
+	for record, err := range decisionlog.Records(file, path) {
 		if _, damaged := errors.AsType[*jsondoc.LineError](err); damaged {
 			r.warn("Skipped %v.", err)
 		} else if err != nil {
@@ -97,9 +109,9 @@ func (r *replayer) readLog(path string) error {
 	return nil
 }
 
-func (r *replayer) readTranscript(path string) error {
+func (r *replayer) readTranscript(file io.Reader, path string) error {
 	root := ""
-	for call, err := range transcript.Calls(path) {
+	for call, err := range transcript.Calls(file, path) {
 		if errors.Is(err, transcript.ErrCutOff) && len(r.order) > 0 {
 			r.warn("Skipped %v.", err)
 			break
