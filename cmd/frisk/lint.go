@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"path/filepath"
 
 	"github.com/spf13/cobra"
@@ -84,7 +83,7 @@ func readSettings(paths []string, scopeName, configDir string) ([]settings.File,
 			return nil, err
 		}
 		file := settings.Read(scope, path)
-		if _, unread := errors.AsType[*fs.PathError](file.Err); unread {
+		if file.Unread() {
 			return nil, file.Err
 		}
 		files = append(files, file)

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"strings"
 
 	"frisk/config/jsondoc"
 	"frisk/config/plainfile"
@@ -117,6 +118,20 @@ func Read(scope Scope, path string) File {
 		return File{Scope: scope, Path: path, Err: err}
 	}
 	return Parse(scope, path, data)
+}
+
+// ReadFlag reads the value of a --settings flag, which is a path or JSON text.
+func ReadFlag(value string) File {
+	if strings.HasPrefix(strings.TrimSpace(value), "{") {
+		return Parse(Flag, "", []byte(value))
+	}
+	return Read(Flag, value)
+}
+
+// Unread reports whether Err is about getting at the file, and not about what it holds.
+func (f File) Unread() bool {
+	_, unread := errors.AsType[*fs.PathError](f.Err)
+	return unread
 }
 
 // Parse reads settings from memory. An empty file holds no settings.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -152,17 +151,14 @@ func (j *Job) layers() (layers []settings.File, err error) {
 		return nil, errors.New("--allow, --allow-host and --no-sandbox change a preset; name one with --preset")
 	}
 	for _, source := range j.options.Settings {
-		if strings.HasPrefix(strings.TrimSpace(source), "{") {
-			layers = append(layers, settings.Parse(settings.Flag, "", []byte(source)))
-			continue
-		}
-		path, err := filepath.Abs(source)
-		if err != nil {
-			return nil, err
-		}
-		file := settings.Read(settings.Flag, path)
-		if _, unread := errors.AsType[*fs.PathError](file.Err); unread {
+		file := settings.ReadFlag(source)
+		if file.Unread() {
 			return nil, file.Err
+		}
+		if file.Path != "" {
+			if file.Path, err = filepath.Abs(file.Path); err != nil {
+				return nil, err
+			}
 		}
 		layers = append(layers, file)
 	}

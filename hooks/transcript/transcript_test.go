@@ -74,7 +74,7 @@ func TestBadLines(t *testing.T) {
 		`{"type":"assi` + "\n":  "s.jsonl:2: invalid JSON",
 		`{"type":oops}`:         "s.jsonl:2: invalid JSON",
 		"42\n":                  "s.jsonl:2: not a JSON object",
-		"\xff\xfe{\x00\"\x00\n": "s.jsonl:2: not UTF-8",
+		"\xff\xfe{\x00\"\x00\n": "s.jsonl:2: invalid JSON: not UTF-8",
 	} {
 		calls, err := summary(write(t, t.TempDir()+"/s.jsonl", use("a", "ls"), text))
 		if len(calls) != 1 || err == nil || !strings.Contains(err.Error(), want) {

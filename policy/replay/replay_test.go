@@ -54,7 +54,7 @@ func TestProposals(t *testing.T) {
 		{"make $TARGET", "", "Bash(make $TARGET)"},
 		{"node -e 'a * b'", "", "Bash(node -e *)"},
 		{"npm test &\ncd src && git add x\ntouch .git/x", "", ""},
-		{`Write {"file_path":"app/[id]/a.ts"}`, `Edit(./app/\\[id]/a.ts)`, ""},
+		{`Write {"file_path":"app/[id]/a.ts"}`, `Edit(./app/\\[id\\]/a.ts)`, ""},
 		{`Write {"file_path":"~/notes/a"}`, "", "Edit(~/notes/a)"},
 		{`Read {"file_path":"/etc/hosts"}`, "Read(//etc/hosts)", ""},
 		{`WebFetch {"url":"https://Docs.example.com:8443/a"}`, "WebFetch(domain:docs.example.com)", ""},

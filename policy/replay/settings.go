@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"strings"
 
 	"frisk/config"
 	"frisk/config/settings"
@@ -23,7 +22,7 @@ type Scopes struct {
 func (s Scopes) Read(dirs config.Dirs) ([]settings.File, error) {
 	var files []settings.File
 	add := func(scope settings.Scope, path string) {
-		if file := settings.Read(scope, path); path != "" && (scope >= settings.Flag || !errors.Is(file.Err, fs.ErrNotExist)) {
+		if file := settings.Read(scope, path); path != "" && (scope == settings.Managed || !errors.Is(file.Err, fs.ErrNotExist)) {
 			files = append(files, file)
 		}
 	}
@@ -37,10 +36,8 @@ func (s Scopes) Read(dirs config.Dirs) ([]settings.File, error) {
 		}
 		add(settings.Local, here.Path(settings.Local))
 	}
-	if strings.HasPrefix(strings.TrimSpace(s.Flag), "{") {
-		files = append(files, settings.Parse(settings.Flag, "", []byte(s.Flag)))
-	} else {
-		add(settings.Flag, s.Flag)
+	if s.Flag != "" {
+		files = append(files, settings.ReadFlag(s.Flag))
 	}
 	add(settings.Managed, s.Managed)
 
