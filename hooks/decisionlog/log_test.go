@@ -138,7 +138,10 @@ func TestReadPassesOverLinesWithoutTheID(t *testing.T) {
 		t.Fatal(err)
 	}
 	var lines []int
-	for record := range Read(dir, time.Time{}, "absent", "wanted") {
+	for record, err := range Read(dir, time.Time{}, "absent", "wanted") {
+		if err != nil {
+			t.Error(err)
+		}
 		lines = append(lines, record.Line)
 	}
 	if !slices.Equal(lines, []int{2}) {
