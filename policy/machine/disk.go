@@ -68,7 +68,8 @@ type disk struct {
 	listings map[string][]Entry
 	texts    map[string]string
 	repos    map[string]*Repo
-	touched  map[string]bool // paths that some change names, and the folders above them (false)
+	above    map[string]bool // the folders above the paths that changes name
+	since    map[string]int  // the serial of the first change at a path
 	copied   bool            // some change is a copy or a move
 	serial   int             // of the newest change
 	read     int

@@ -36,7 +36,7 @@ func (m Machine) List(p effect.Path) ([]Entry, bool) {
 		entries, complete = m.list(n.original)
 	}
 	folder := m.Real(p, true)
-	if _, related := m.touched[folder.Name]; m.last == nil || !related && m.untouched(folder.Name) {
+	if m.last == nil || !m.above[folder.Name] && m.untouched(folder.Name) {
 		return entries, complete
 	}
 	entries = slices.Clone(entries)

@@ -46,7 +46,7 @@ func (m Machine) Again() Machine {
 	if m.kept += m.listed; m.kept > MaxEntries {
 		m.kept, m.listings = 0, nil
 	}
-	m.nodes, m.texts, m.touched, m.trouble, m.copied, m.read, m.listed, m.gitTime = nil, nil, nil, nil, false, 0, 0, 0
+	m.nodes, m.texts, m.above, m.since, m.trouble, m.copied, m.read, m.listed, m.gitTime = nil, nil, nil, nil, nil, false, 0, 0, 0
 	return m.Before()
 }
 

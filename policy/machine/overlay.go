@@ -88,11 +88,13 @@ func (m Machine) with(p effect.Path, e effect.Effect) Machine {
 	if p.Site != nil || p.Name == "" || p.Name == "/dev/null" || len(p.Name) > maxPath {
 		return m
 	}
-	remember(&m.touched, p.Name, true)
-	for folder := path.Dir(p.Name); len(folder) > 1 && !m.touched[folder]; folder = path.Dir(folder) {
-		m.touched[folder] = false
+	for folder := path.Dir(p.Name); len(folder) > 1 && !m.above[folder]; folder = path.Dir(folder) {
+		remember(&m.above, folder, true)
 	}
-	return m.push(change{path: p.Name, effect: e})
+	if m = m.push(change{path: p.Name, effect: e}); m.since[p.Name] == 0 {
+		remember(&m.since, p.Name, m.last.serial)
+	}
+	return m
 }
 
 func (m Machine) push(c change) Machine {
@@ -141,7 +143,7 @@ func (c *change) order() int {
 // untouched reports cheaply that no change is at or above a path.
 func (m Machine) untouched(name string) bool {
 	for ; m.last != nil && len(name) > 1; name = path.Dir(name) {
-		if m.touched[name] {
+		if first, changed := m.since[name]; changed && first <= m.last.serial {
 			return false
 		}
 	}
@@ -160,7 +162,7 @@ func (m Machine) Changed(name string) bool {
 // find looks a path up, following no link.
 func (m Machine) find(name string) node {
 	n := m.findChanged(name)
-	if _, above := m.touched[name]; n.Kind == Absent && above {
+	if n.Kind == Absent && m.above[name] {
 		for c := m.last; c != nil; c = c.previous {
 			if _, deletes := c.effect.(effect.Delete); deletes && effect.Within(name, c.path) {
 				break
@@ -255,7 +257,7 @@ func (m Machine) Originals(name string) []string {
 		}
 	}
 	add(name)
-	if _, related := m.touched[name]; related {
+	if m.above[name] {
 		for c := m.last; c != nil; c = c.previous {
 			if _, copied := c.effect.(effect.Copy); copied && effect.Within(c.path, name) {
 				add(c.path)

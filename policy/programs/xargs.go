@@ -80,7 +80,7 @@ func xargs(c *call) {
 			c.exec(slices.Concat(command, batch)...)
 		}
 	}
-	if marker == "" && (count == 0 && !c.has("-L -l") && len(list) > 0 || len(list) == 0 && !c.has("-r")) {
+	if marker == "" && (count == 0 && !c.has("-L -l") && len(list) > 0 || !c.has("-r") && (len(list) == 0 || len(list) == 1 && !list[0].Known())) {
 		c.exec(slices.Concat(command, list)...)
 	}
 	c.MayFail()

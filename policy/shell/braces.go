@@ -26,7 +26,7 @@ func (r *reading) braces(parts []syntax.WordPart) [][]syntax.WordPart {
 		pending = pending[:len(pending)-1]
 		open, end, options := r.firstGroup(word)
 		if options == nil {
-			words = append(words, partsOf(word))
+			words = append(words, r.partsOf(word))
 		}
 		for _, option := range slices.Backward(options) {
 			r.spend(4 + len(word)/2)
@@ -63,10 +63,11 @@ func textAtom(text string) []atom {
 	return []atom{{part: &syntax.Lit{Value: text}}}
 }
 
-func partsOf(atoms []atom) (parts []syntax.WordPart) {
+func (r *reading) partsOf(atoms []atom) (parts []syntax.WordPart) {
 	var text strings.Builder
 	flush := func() {
 		rest := text.String()
+		r.spend(len(rest) / bytesPerWork)
 		// Braces expand first, so in $a{b,c} the letters lengthen the name.
 		if n := len(parts) - 1; n >= 0 {
 			if p, is := parts[n].(*syntax.ParamExp); is && p.Short && syntax.ValidName(p.Param.Value) {
@@ -143,7 +144,7 @@ func (r *reading) sequence(text string) (options [][]atom) {
 	}
 	step = max(step, -step, 1)
 	count := max(to-from, from-to)/step + 1
-	if r.spend(int(min(count, MaxWork)) * 4); to < from {
+	if r.spend(int(min(count, MaxWork)) * (4 + len(text)/8)); to < from {
 		step = -step
 	}
 	for i := range count {

@@ -129,7 +129,7 @@ func (r *reading) builtinOrProgram(argv []effect.Value) flow {
 func (r *reading) program(argv []effect.Value) flow {
 	outer := r.depth
 	r.descend()
-	r.spend(len(argv))
+	r.spend(workPerProcess + len(argv)/4)
 	s, dir := r.s, r.dir()
 	run := &effect.Run{Argv: argv, Dir: s.machine.Locate("", effect.Text(dir)), Altered: s.altered}
 	r.record(s, run)
@@ -150,8 +150,8 @@ func (r *reading) program(argv []effect.Value) flow {
 		if r.process = parent; run.Grasp == effect.Foreign {
 			p.s = p.s.on(p.s.machine.Unsettled())
 		}
-		if c := s.files[2]; p.status != succeeds && c != nil && c.kind == pipeChannel {
-			p.PrintError(effect.Either(effect.Stream{}, effect.Opaque(nil))) // an error message
+		if p.status != succeeds {
+			p.s = r.complain(p.s)
 		}
 		f = p.status.in(s.after(p.s))
 	}

@@ -143,12 +143,13 @@ func (d *declaration) finish() flow {
 		return flow{}
 	}
 	if !d.named && !d.is("fF") {
-		d.s = d.print(d.s, 1, d.s.listing(d.kind == "export"))
+		d.s = d.print(d.s, 1, d.listing(d.s, d.kind == "export"))
 	}
 	return succeed(d.s)
 }
 
 func (r *reading) change(name string, change func(*binding)) {
+	r.spend(8)
 	alternatives := slices.Clone(r.s.lookup(name))
 	for i := range alternatives {
 		change(&alternatives[i])
@@ -163,7 +164,7 @@ func (r *reading) export(name string, exported bool) {
 }
 
 // listing is what env or set prints: the hook's environment, less and plus what the call has changed.
-func (s *state) listing(exportedOnly bool) effect.Stream {
+func (e *evaluator) listing(s *state, exportedOnly bool) effect.Stream {
 	origin := s.loads
 	if !s.sealed && s.machine.Site() == nil {
 		origin = origin.Plus(effect.From(effect.Environment, "").Through(&effect.Filter{Apply: func(text string) string {
@@ -174,6 +175,7 @@ func (s *state) listing(exportedOnly bool) effect.Stream {
 		}}))
 	}
 	for name, alternatives := range s.names.all() {
+		e.spend(1)
 		for _, b := range alternatives {
 			if flow := b.value().Flow(); len(flow) > 0 && syntax.ValidName(name) && (b.exported || !exportedOnly) {
 				origin = origin.Plus(flow.Named(name))
@@ -262,7 +264,7 @@ func (s *state) withOptions(args []effect.Value) (*state, []effect.Value) {
 
 func setCommand(r *reading, argv []effect.Value) flow {
 	if len(argv) == 1 {
-		return succeed(r.print(r.s, 1, r.s.listing(false)))
+		return succeed(r.print(r.s, 1, r.listing(r.s, false)))
 	}
 	var rest []effect.Value
 	if r.s, rest = r.s.withOptions(argv[1:]); len(rest) > 0 {

@@ -1,3 +1,8 @@
+// The evaluator is compared with real shells: each marker command that one of
+// them runs must have been foreseen. For a longer run, or to repeat a miss:
+//
+//	go test ./policy/shell -run AgainstBash -timeout 0 -programs 200000 -seed 1
+
 package shell_test
 
 import (

@@ -80,9 +80,9 @@ func (r *reading) match(pattern string, options options) (paths []string, seen b
 		if !more {
 			separator = ""
 		}
-		r.spend(len(paths))
 		var next []string
 		for _, folder := range paths {
+			r.spend(1 + len(folder)/8)
 			if !wildcard.Has(segment) {
 				if name := folder + wildcard.Unescape(segment) + separator; more && segment != ".." || m.Lstat(r.locate(effect.Text(strings.TrimSuffix(name, "../")))).Exists() || name == "../" {
 					next = append(next, name)
@@ -110,7 +110,7 @@ func (r *reading) matchIn(paths []string, place effect.Path, folder, segment, se
 	if !complete && m.Stat(place).Size > machine.MaxEntries {
 		tooManyFiles()
 	}
-	r.spend(len(entries) * (1 + len(segment)/bytesPerWork))
+	r.spend(len(entries))
 	fold := func(text string) string { return text }
 	if options&nocaseglob != 0 {
 		fold = strings.ToLower
@@ -118,7 +118,7 @@ func (r *reading) matchIn(paths []string, place effect.Path, folder, segment, se
 	pattern := wildcard.Compile(fold(segment))
 	dots := options&dotglob != 0 || strings.HasPrefix(wildcard.Unescape(segment), ".")
 	for _, entry := range entries {
-		if (dots || entry.Name[0] != '.') && pattern.Match(fold(entry.Name)) &&
+		if (dots || entry.Name[0] != '.') && r.fits(pattern, fold(entry.Name)) &&
 			(separator == "" || entry.Kind == machine.Folder || entry.Kind == machine.Symlink && m.Stat(place.Child(entry.Name)).Kind == machine.Folder) {
 			paths = append(paths, folder+entry.Name+separator)
 		}
@@ -152,6 +152,12 @@ func tooManyFiles() {
 	panic(overLimit(fmt.Sprintf("a pattern ranges over more than %d files", machine.MaxEntries)))
 }
 
+// fits pays for a match, which at worst tries all of the pattern at each place in the text.
+func (r *reading) fits(pattern wildcard.Pattern, text string) bool {
+	r.spend(len(pattern) * len(text) / bytesPerWork)
+	return pattern.Match(text)
+}
+
 // matches says whether text fits a pattern, where either may be partly unknown.
 func (r *reading) matches(pattern, text effect.Value) outcome {
 	switch {
@@ -160,8 +166,7 @@ func (r *reading) matches(pattern, text effect.Value) outcome {
 	case !pattern.Known() || pattern.Loose || text.Loose || r.s.has(nocasematch):
 		return undecided
 	case text.Known():
-		r.spend(len(pattern.Text) * len(text.Text) / (8 * bytesPerWork))
-		return decided(wildcard.Match(pattern.Text, text.Text))
+		return decided(r.fits(wildcard.Compile(pattern.Text), text.Text))
 	case wildcard.Has(pattern.Text):
 		return undecided
 	}
@@ -178,7 +183,7 @@ func equals(a, b effect.Value) outcome {
 		return undecided
 	case a.Known():
 		return decided(a.Text == b.Text)
-	case b.Text == "" && sure && !empty, !wildcard.Match(strings.ReplaceAll(wildcard.Escape(a.Text), effect.Gap, "*"), b.Text):
+	case b.Text == "" && sure && !empty, len(a.Text) <= longValue && !wildcard.Match(strings.ReplaceAll(wildcard.Escape(a.Text), effect.Gap, "*"), b.Text):
 		return fails
 	}
 	return undecided

@@ -20,10 +20,11 @@ var misread = [...]struct{ text, name string }{
 }
 
 type inspector struct {
-	text  string
-	depth int
-	found error
-	safe  [len(misread)]int // how many of each stand where bash and the parser agree on them
+	text        string
+	depth       int
+	substituted bool // a substitution has begun before this point
+	found       error
+	safe        [len(misread)]int // how many of each stand where bash and the parser agree on them
 }
 
 func findHidden(file *syntax.File, text string) error {
@@ -145,6 +146,9 @@ func (in *inspector) inspect(node syntax.Node) {
 		in.parameter(node, false)
 	case *syntax.CmdSubst:
 		in.backquotes(node, false)
+		in.substituted = true
+	case *syntax.ProcSubst:
+		in.substituted = true
 	case *syntax.ArithmExp:
 		in.arithmetic(node.X)
 	case *syntax.ArithmCmd:
@@ -301,7 +305,7 @@ func (in *inspector) heredoc(node *syntax.Redirect) {
 			continue
 		}
 		ended = joined+line == delimiter
-		if rest, starts := strings.CutPrefix(line, delimiter); starts && delimiter != "" && (strings.Contains(rest, ")") && in.inSubstitution(node) || rest == "\r") {
+		if rest, starts := strings.CutPrefix(line, delimiter); starts && delimiter != "" && (strings.Contains(rest, ")") && in.substituted || rest == "\r") {
 			in.flag("text after a here-document's delimiter")
 		}
 		joined = ""
@@ -314,8 +318,4 @@ func (in *inspector) heredoc(node *syntax.Redirect) {
 			in.parameter(parameter, true)
 		}
 	}
-}
-
-func (in *inspector) inSubstitution(node syntax.Node) bool {
-	return substitutes(in.text[:min(int(node.Pos().Offset()), len(in.text))])
 }

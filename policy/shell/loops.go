@@ -128,7 +128,8 @@ func (e *evaluator) forLoop(s *state, clause *syntax.ForClause) flow {
 					break
 				}
 				optional := item.Loose || clause.Select
-				item.Loose, item.Filled = false, item.Filled || optional
+				// What is known of a word that may be split holds only for its first part.
+				item.Loose, item.Filled = item.Loose && !item.Known() && item.Text != effect.Gap, item.Filled || optional
 				round := func(s *state) flow {
 					r.s = s
 					r.bindScalar(header.Name.Value, item)

@@ -95,6 +95,14 @@ func (e *evaluator) print(s *state, fd int, stream effect.Stream) *state {
 	return e.send(s, s.files[fd], stream)
 }
 
+// complain prints the error message that a command may give, where something collects it.
+func (e *evaluator) complain(s *state) *state {
+	if c := s.files[2]; c == nil || c.kind != pipeChannel {
+		return s
+	}
+	return e.print(s, 2, effect.Either(effect.Stream{}, effect.Opaque(nil)))
+}
+
 func (e *evaluator) send(s *state, c *channel, stream effect.Stream) *state {
 	switch {
 	case c == nil:

@@ -42,12 +42,10 @@ func (r *reading) parameter(out []piece, p *syntax.ParamExp, q, result quoting) 
 		op.items = r.transform(op.items, p)
 	}
 	r.narrows = r.narrows || r.s.has(nounset)
-	if op.star && q == inQuotes || !op.list {
-		separator := " "
-		if op.star {
-			separator = firstRune(r.separators().Text)
-		}
-		op.items = []effect.Value{r.joinWith(op.items, separator)}
+	if !op.list {
+		op.items = []effect.Value{r.concat(op.items...)}
+	} else if op.star && q == inQuotes {
+		op.items = []effect.Value{r.joinWith(op.items, firstRune(r.separators().Text))}
 	}
 	r.spend(len(op.items))
 	for i, item := range op.items {
@@ -78,7 +76,7 @@ func (r *reading) operand(p *syntax.ParamExp) operand {
 	if p.Excl {
 		if name = r.variable(name).value().Text; !syntax.ValidName(name) && strings.Trim(name, "0123456789") != "" || p.Index != nil {
 			r.evaluatedAgain(name)
-			return operand{items: []effect.Value{effect.Unknown(r.s.listing(false).Origin)}, set: undecided} // any variable
+			return operand{items: []effect.Value{effect.Unknown(r.listing(r.s, false).Origin)}, set: undecided} // any variable
 		}
 	}
 	position, err := strconv.Atoi(name)
@@ -110,7 +108,7 @@ func (r *reading) operand(p *syntax.ParamExp) operand {
 	default:
 		op.items = []effect.Value{b.value()}
 	}
-	if empty, sure := effect.Join(op.items, "").Empty(); sure && !empty && !slices.ContainsFunc(op.items, isLoose) {
+	if empty, sure := r.concat(op.items...).Empty(); sure && !empty && !slices.ContainsFunc(op.items, isLoose) {
 		op.set = succeeds
 	} else if b.rough || !sure || b.array && len(b.items) == 0 && !op.list && !positional {
 		op.set = undecided
@@ -177,7 +175,7 @@ func (r *reading) conditional(out []piece, p *syntax.ParamExp, op *operand, q qu
 		return nil, false
 	}
 	if kind == syntax.AssignUnset {
-		value := r.word(p.Exp.Word)
+		value := r.joined(r.fallback(p.Exp.Word, q), q)
 		r.bindScalar(p.Param.Value, value)
 		*op = operand{items: []effect.Value{value}}
 		return nil, false
@@ -187,14 +185,19 @@ func (r *reading) conditional(out []piece, p *syntax.ParamExp, op *operand, q qu
 		return nil, false
 	}
 	if q == inQuotes {
-		return r.pieces(append(out, piece{quoting: q}), withoutBraceEscapes(p.Exp.Word.Parts), q), true
+		out = append(out, piece{quoting: q})
 	}
-	return r.pieces(out, r.withTildes(p.Exp.Word.Parts, noAssignment), expanded), true
+	return r.pieces(out, r.fallback(p.Exp.Word, q), max(q, expanded)), true
 }
 
-// withoutBraceEscapes reads the one escape that holds between quotes only inside ${...}.
-func withoutBraceEscapes(parts []syntax.WordPart) []syntax.WordPart {
-	parts = slices.Clone(parts)
+// fallback is the word in ${name:-word}. Between quotes a tilde is plain text there, and "}" can be escaped.
+func (r *reading) fallback(word *syntax.Word, q quoting) []syntax.WordPart {
+	if word == nil {
+		return nil
+	} else if q != inQuotes {
+		return r.withTildes(word.Parts, noAssignment)
+	}
+	parts := slices.Clone(word.Parts)
 	for i, part := range parts {
 		if literal, plain := part.(*syntax.Lit); plain {
 			parts[i] = &syntax.Lit{Value: strings.ReplaceAll(literal.Value, `\}`, "}")}
@@ -329,7 +332,7 @@ func (r *reading) trim(text, pattern string, op syntax.ParExpOperator) string {
 		if !effect.Known(tried) {
 			return effect.Gap
 		}
-		if compiled.Match(removed) {
+		if r.fits(compiled, removed) {
 			if !effect.Known(removed) && !strings.Contains(pattern, "*") {
 				return effect.Gap
 			}
@@ -367,7 +370,7 @@ func (r *reading) replace(text, pattern, with string, all bool) string {
 		}
 		r.spend(len(cuts) / 16)
 		for _, end := range slices.Backward(cuts[i:]) {
-			if (!atEnd || end == len(text)) && compiled.Match(text[start:end]) {
+			if (!atEnd || end == len(text)) && r.fits(compiled, text[start:end]) {
 				r.spend(len(with) / bytesPerWork)
 				out.WriteString(text[done:start] + with)
 				if done = end; !all {

@@ -35,6 +35,7 @@ func printf(r *reading, argv []effect.Value) flow {
 	}
 	var out []effect.Value
 	format, args := args[0], args[1:]
+	r.status = succeeds
 	for {
 		before := len(args)
 		out, args = r.format(out, format, args)
@@ -43,12 +44,15 @@ func printf(r *reading, argv []effect.Value) flow {
 		}
 	}
 	text := r.concat(out...)
+	if r.status != succeeds {
+		r.s = r.complain(r.s)
+	}
 	if name, found := given['v']; found {
 		r.evaluatedAgain(name.Text)
 		r.bindScalar(name.Text, text)
-		return succeed(r.s)
+		return r.status.in(r.s)
 	}
-	return succeed(r.print(r.s, 1, effect.Literal(text)))
+	return r.status.in(r.print(r.s, 1, effect.Literal(text)))
 }
 
 // format goes through a printf format once, and returns the arguments that it did not use.
@@ -70,13 +74,17 @@ func (r *reading) format(out []effect.Value, format effect.Value, args []effect.
 			continue
 		}
 		if !strings.Contains("sbqdic", verb[:1]) {
+			r.status = undecided
 			return append(out, effect.Unknown(effect.Join(args, "").Flow())), nil
 		}
 		var arg effect.Value
 		if len(args) > 0 {
 			arg, args = args[0], args[1:]
 		}
-		out = append(out, formatted(directive[:len(directive)-len(verb)], verb[0], arg))
+		value := formatted(directive[:len(directive)-len(verb)], verb[0], arg)
+		if out = append(out, value); !value.Known() && (verb[0] == 'd' || verb[0] == 'i') {
+			r.status = undecided // it may be no number
+		}
 	}
 }
 

@@ -120,7 +120,7 @@ func (p *Process) Getenv(name string) (value effect.Value, set bool) {
 }
 
 // Environ is the environment as env prints it.
-func (p *Process) Environ() effect.Stream { return p.s.listing(true) }
+func (p *Process) Environ() effect.Stream { return p.r.listing(p.s, true) }
 
 // Setenv exports a variable to the programs started from now on.
 func (p *Process) Setenv(name string, value effect.Value) {
@@ -267,7 +267,7 @@ func (p *Process) Shell(script Script) {
 // exported is the names that a new shell starts with.
 func (e *evaluator) exported(s *state) (kept *names) {
 	for name, alternatives := range s.names.all() {
-		if e.spend(1); name == dirName || strings.HasPrefix(name, cursorPrefix) {
+		if e.spend(4); name == dirName || strings.HasPrefix(name, cursorPrefix) {
 			kept = kept.with(name, alternatives)
 			continue
 		}

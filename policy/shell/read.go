@@ -46,8 +46,8 @@ func read(r *reading, argv []effect.Value) flow {
 		line, status, rest = effect.Unknown(text.Origin), undecided, effect.Gap
 	case someLines(text) && (r.loop == nil || !r.tested): // any line may come first; a loop gets to them all
 		line, rest = effect.Unknown(text.Origin), text.Text
-	case strings.Trim(first, effect.Gap) == "" && first != "" && !text.Filled: // any number of lines
-		status, rest = undecided, effect.Gap
+	case strings.HasPrefix(first, effect.Gap) && !text.Filled: // any number of lines
+		line, status, rest = line.With(effect.Gap), undecided, effect.Gap
 	case !whole && !line.Known():
 		status, rest = undecided, effect.Gap
 	}

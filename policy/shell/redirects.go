@@ -61,7 +61,7 @@ func (r *reading) redirected(redirects []*syntax.Redirect, run func() flow) flow
 		}
 	}
 	if r.blocked {
-		f.fail = r.join(f.fail, start.with(func(s *state) { s.files = before.files }))
+		f.fail = r.join(f.fail, r.complain(start.with(func(s *state) { s.files = before.files })))
 	}
 	return f
 }

@@ -28,7 +28,9 @@ const (
 	// MaxDepth counts statements inside one another, through functions, scripts and wrappers.
 	MaxDepth = 250
 
-	bytesPerWork = 64
+	// A unit of work takes about half a microsecond.
+	bytesPerWork   = 64
+	workPerProcess = 12
 )
 
 // Catalog says what a program does, by calling the methods of its Process.
@@ -83,7 +85,7 @@ type evaluator struct {
 	steps      []machine.Step
 	work       int
 	allowance  int
-	length     int // of the call's command
+	length     int               // of the call's command
 	serial     int               // numbers temporary names
 	parsed     map[string]parsed // so that text in a loop defines the same functions each time
 	context
@@ -163,7 +165,7 @@ func (e *evaluator) unjudged(s *state, why string) { e.record(s, effect.Unjudged
 func (e *evaluator) source(s *state, text string) flow {
 	p, seen := e.parsed[text]
 	if e.spend(len(text) / bytesPerWork); !seen {
-		e.spend(len(text) / 8)
+		e.spend(workPerProcess + len(text)/16)
 		if p.file, p.err = Parse(text); !e.code.outermost {
 			remember(&e.parsed, text, p)
 		}

@@ -145,7 +145,7 @@ func (e *evaluator) joinNames(a, b *state) *names {
 			return
 		}
 		mine, theirs := a.lookup(n.name), b.lookup(n.name)
-		e.spend(len(mine) * len(theirs) * (1 + len(mine[0].items)) / 16)
+		e.spend(4 + len(mine)*len(theirs)*(1+len(mine[0].items))/8)
 		both := oneOf(mine, theirs)
 		// A name that the call sets on some path is the call's own: on the others it is unset, not inherited.
 		if !e.exhaustive && slices.ContainsFunc(both, binding.inherited) && slices.ContainsFunc(both, func(b binding) bool { return b.set && !b.ambient }) {

@@ -207,6 +207,7 @@ func (e *evaluator) pipeline(s *state, stages []link) flow {
 	e.forks++
 	outer, canFail := s, false
 	for i, stage := range stages[:len(stages)-1] {
+		e.spend(4)
 		pipe := &channel{kind: pipeChannel}
 		files := s.files.with(1, pipe)
 		if stages[i+1].op == syntax.PipeAll {

@@ -237,7 +237,7 @@ func (r *reading) bind(name string, b binding) {
 	}
 	b.exported = b.exported || r.s.has(allexport) && syntax.ValidName(name)
 	b.doubtful = r.doubtful && b.set
-	r.spend(len(b.items) / 8)
+	r.spend(4 + len(b.items)/4)
 	r.rebind(name, b)
 	// A name in capitals may be exported in the user's shell, though it is not in the hook.
 	if !r.s.altered && syntax.ValidName(name) && (b.exported || old[0].exported || strings.ToUpper(name) == name && name != "IFS" || name == "path") {
@@ -278,13 +278,13 @@ func (r *reading) assign(a *syntax.Assign) {
 }
 
 func (r *reading) bindScalar(name string, value effect.Value) {
-	if old := r.s.names.get(name); len(old) == 1 && old[0].array && len(old[0].items) > 0 && r.code.dialect == Bash {
-		b := old[0]
-		b.items = append([]effect.Value{value}, b.items[1:]...)
-		r.bind(name, b)
-		return
+	b := scalar(value)
+	if r.code.dialect == Bash && slices.ContainsFunc(r.s.names.get(name), func(b binding) bool { return b.array }) {
+		if old := r.variable(name); old.array && len(old.items) > 0 { // it becomes the first item
+			b = r.withElement(old, &syntax.Word{Parts: []syntax.WordPart{&syntax.Lit{Value: "0"}}}, value)
+		}
 	}
-	r.bind(name, scalar(value))
+	r.bind(name, b)
 }
 
 // bindArray assigns a list. To an associative array, that is keys and values in turn, which are not told apart.

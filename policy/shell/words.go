@@ -204,6 +204,7 @@ func (r *reading) literalPieces(out []piece, text string, q quoting) []piece {
 		if !escaped || after == "" {
 			return append(out, piece{Value: r.literal(text), quoting: q})
 		}
+		r.spend(4)
 		size := len(firstRune(after))
 		out, text = append(out, piece{Value: r.literal(before), quoting: q}, piece{Value: r.literal(after[:size]), quoting: inQuotes}), after[size:]
 	}
@@ -221,6 +222,8 @@ func (r *reading) split(fields []effect.Value, pieces []piece) []effect.Value {
 	}
 	for _, p := range pieces {
 		if p.breaks {
+			// bash joins the items of an unquoted list with the first of IFS, and splits them again.
+			started = started || p.quoting == expanded && !separated && r.code.dialect == Bash && strings.Trim(firstRune(r.separators().Text), " \t\n") != ""
 			flush()
 		}
 		if p.quoting != expanded {
@@ -287,6 +290,7 @@ func (r *reading) withTildes(parts []syntax.WordPart, valueAt int) []syntax.Word
 			if text[at] != '~' || at < done || (at > 0 || i > 0) && !afterMark {
 				continue
 			}
+			r.spend(4)
 			end := len(text)
 			if length := strings.IndexAny(text[at:], "/:"); length >= 0 {
 				end = at + length

@@ -76,7 +76,7 @@ func literal(c byte) string {
 var classes = [...]struct{ name, members string }{
 	{"[:alpha:]", "a-zA-Z"}, {"[:digit:]", "0-9"}, {"[:alnum:]", "a-zA-Z0-9"}, {"[:upper:]", "A-Z"}, {"[:lower:]", "a-z"},
 	{"[:space:]", " \t-\r"}, {"[:blank:]", " \t"}, {"[:xdigit:]", "0-9a-fA-F"}, {"[:punct:]", slash + "!-.:-@[-`{-~"},
-	{"[:print:]", slash + " -~"}, {"[:graph:]", slash + "!-~"}, {"[:cntrl:]", "\x01-\x1f"},
+	{"[:print:]", slash + " -~"}, {"[:graph:]", slash + "!-~"}, {"[:cntrl:]", "\x01-\x1f"}, {"[:word:]", "a-zA-Z0-9_"},
 }
 
 // bracket respells the class that starts the pattern. The length is 0 if it never closes.
