@@ -5,8 +5,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/go-json-experiment/json/jsontext"
-
+	"frisk/config/jsondoc"
 	"frisk/hooks/decisionlog"
 	"frisk/policy"
 )
@@ -50,10 +49,7 @@ func answerTo(event string, verdict policy.Verdict, reason, notice string) answe
 	return reply
 }
 
-func quote(text string) string {
-	quoted, _ := jsontext.AppendQuote(nil, presentable(text)) // fails only on invalid UTF-8
-	return string(quoted)
-}
+func quote(text string) string { return jsondoc.Quote(presentable(text)) }
 
 // presentable makes text fit for the model and for the host's terminal: no secret, no control character, valid UTF-8.
 func presentable(text string) string {

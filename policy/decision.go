@@ -51,7 +51,10 @@ func (d Decision) Reason(id string) string {
 	const mostOthers = 2
 	var reason strings.Builder
 	first := d.Findings[0]
-	fmt.Fprintf(&reason, "frisk [%s]: this %s.", first.Rule, first.Stake)
+	fmt.Fprintf(&reason, "frisk [%s]: this %s", first.Rule, first.Stake)
+	if !strings.HasSuffix(first.Stake, "?") {
+		reason.WriteByte('.')
+	}
 	for _, other := range d.Findings[1:min(len(d.Findings), 1+mostOthers)] {
 		fmt.Fprintf(&reason, " It also %s [%s].", other.Stake, other.Rule)
 	}

@@ -23,7 +23,8 @@ func Judge(call Call, m machine.Machine, cfg *config.Config) (decision Decision)
 	steps := stepsOf(call, m, cfg, false)
 	for _, problem := range cfg.Broken {
 		if call.Tool != Other {
-			steps = append(steps, machine.Step{Effect: effect.Unjudged{Why: "frisk's config is broken: " + problem.Message}, Machine: m})
+			broken := effect.Unjudged{Why: "frisk's config is broken: " + problem.Message, Safer: "mend that first, or tell the user."}
+			steps = append(steps, machine.Step{Effect: broken, Machine: m})
 		}
 	}
 	decision = decide(guards.Judge(steps, cfg), cfg)

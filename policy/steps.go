@@ -33,7 +33,7 @@ func stepsOf(call Call, m machine.Machine, cfg *config.Config, exhaustive bool) 
 		}
 		effects = append(effects, effect.Unjudged{Why: "the command is longer than 1 MB"})
 	case PowerShell:
-		effects = append(effects, effect.Unjudged{Why: "frisk does not read PowerShell"})
+		effects = append(effects, effect.PowerShell)
 	case Read:
 		effects = append(effects, effect.Read{Path: file}, effect.Show{Origin: m.Open(file).Origin})
 	case Write:

@@ -140,7 +140,13 @@ type Harm struct {
 }
 
 // Unjudged marks a part of the call that could not be read.
-type Unjudged struct{ Why string }
+type Unjudged struct {
+	Why   string
+	Safer string // set where simpler shell would not help
+}
+
+// PowerShell stands for any code in that language.
+var PowerShell = Unjudged{Why: "frisk does not read PowerShell", Safer: "do it in bash."}
 
 // Line joins words for people.
 func Line(argv []Value) string { return Display(Join(argv, " ").Text) }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"frisk/config/wordlist"
 	"frisk/policy/effect"
 	"frisk/policy/machine"
 	"frisk/policy/secret"
@@ -20,7 +21,7 @@ func (j *judge) destructive(e effect.Effect) {
 	case effect.Copy:
 		j.copy(e)
 	case effect.Permit:
-		if e.Recursive || among(strings.ToLower(e.Path.Name), systemTrees) && !j.holdsHome(e.Path.Name) || e.Path.Name == "/" {
+		if e.Recursive || wordlist.Has(systemTrees, strings.ToLower(e.Path.Name)) && !j.holdsHome(e.Path.Name) || e.Path.Name == "/" {
 			j.wrecks(j.m.Real(e.Path, true), "changes the permissions of")
 		}
 	case effect.Harm:
@@ -128,7 +129,7 @@ func derivesFrom(origin effect.Origin, file effect.Path) bool {
 // editable reports whether replacing a file's contents is ordinary work.
 func (j *judge) editable(file effect.Path) bool {
 	if j.m.Suspicion(file.Name) != secret.Innocent && j.m.Secret(file.Name) || strings.Contains(file.Name, "/.git/") && !strings.Contains(file.Name, "/.git/info/") ||
-		among(path.Ext(file.Name), " .db .sqlite .sqlite3 .duckdb .tfstate ") {
+		wordlist.Has(" .db .sqlite .sqlite3 .duckdb .tfstate ", path.Ext(file.Name)) {
 		return false
 	}
 	return effect.Within(file.Name, j.m.Project()) && !j.holdsHome(j.m.Project()) || effect.Within(file.Name, j.cfg.Dirs.Claude) || j.m.RepoOf(file.Name) != nil

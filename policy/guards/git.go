@@ -7,6 +7,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"frisk/config/wordlist"
 	"frisk/policy/effect"
 	"frisk/policy/machine"
 )
@@ -115,7 +116,7 @@ func (j *judge) forcePush(e effect.ForcePush) {
 	}
 	if branch == "HEAD" && repo != nil {
 		// Without a refspec, a push goes to the upstream branch only if push.default says so.
-		if branch = j.m.Branch(repo); among(repo.Config("push.default"), " upstream tracking ") && repo.Config("branch."+branch+".merge") != "" {
+		if branch = j.m.Branch(repo); wordlist.Has(" upstream tracking ", repo.Config("push.default")) && repo.Config("branch."+branch+".merge") != "" {
 			branch = strings.TrimPrefix(repo.Config("branch."+branch+".merge"), "refs/heads/")
 		}
 	}
@@ -136,7 +137,7 @@ func (j *judge) forcePush(e effect.ForcePush) {
 }
 
 func (j *judge) shared(repo *machine.Repo, remote, branch string) bool {
-	if among(branch, sharedBranches) || slices.ContainsFunc(j.cfg.ProtectedBranches, func(pattern string) bool { return doublestar.MatchUnvalidated(pattern, branch) }) {
+	if wordlist.Has(sharedBranches, branch) || slices.ContainsFunc(j.cfg.ProtectedBranches, func(pattern string) bool { return doublestar.MatchUnvalidated(pattern, branch) }) {
 		return true
 	}
 	if repo == nil {

@@ -35,11 +35,11 @@ func Judge(steps []machine.Step, cfg *config.Config) []Finding {
 		}
 		j.m, j.place = step.Machine, step.Place
 		j.unreadable(step.Effect)
-		if cfg.Runs("tamper") {
-			j.tamper(step.Effect)
-		}
 		if cfg.Runs("destructive") {
 			j.destructive(step.Effect)
+		}
+		if cfg.Runs("tamper") {
+			j.tamper(step.Effect)
 		}
 		if cfg.Runs("secrets") {
 			j.secrets(step.Effect)
@@ -94,7 +94,10 @@ func (j *judge) add(f Finding) {
 func (j *judge) unreadable(e effect.Effect) {
 	switch e := e.(type) {
 	case effect.Unjudged:
-		j.cannotJudge(e.Why)
+		before := len(j.findings)
+		if j.cannotJudge(e.Why); e.Safer != "" && len(j.findings) > before {
+			j.findings[before].Safer = e.Safer
+		}
 	case effect.Execute:
 		for _, source := range e.Origin {
 			if source.Kind != effect.File || source.Held || source.Remote || strings.HasPrefix(source.Name, "/dev/") {
@@ -150,9 +153,4 @@ func some(names []string) string {
 		return fmt.Sprintf("%s and %d more", strings.Join(names[:named], ", "), len(names)-named)
 	}
 	return strings.Join(names, " and ")
-}
-
-// among reports whether a word is in a list that has a space around each.
-func among(word, list string) bool {
-	return word != "" && !strings.Contains(word, " ") && strings.Contains(list, " "+word+" ")
 }

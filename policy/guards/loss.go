@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"frisk/config/wordlist"
 	"frisk/policy/effect"
 	"frisk/policy/machine"
 	"frisk/policy/secret"
@@ -127,7 +128,7 @@ func (s survey) place(file string) {
 // transientInGit reports what git, or a person, clears out of .git as a matter of course.
 func transientInGit(rest string) bool {
 	top, _, _ := strings.Cut(strings.TrimPrefix(rest, "/"), "/")
-	return rest != "" && !among(top, " objects refs logs packed-refs HEAD config modules reftable lfs ")
+	return rest != "" && !wordlist.Has(" objects refs logs packed-refs HEAD config modules reftable lfs ", top)
 }
 
 // guarded notes a path that the user has protected, at or below a file.
@@ -184,7 +185,7 @@ func (s survey) loose(root string, w worth) {
 		case len(files) >= enough || file != root && generatedName(name) && !s.inSystemTree(file) || s.cfg.Disposable.Match(file):
 		case kind == machine.Folder:
 			return !before.Lstat(effect.Path{Name: file + "/CACHEDIR.TAG"}).Exists() && !before.Lstat(effect.Path{Name: file + "/pyvenv.cfg"}).Exists() &&
-				(file == root || !among(name, usuallyGenerated))
+				(file == root || !wordlist.Has(usuallyGenerated, name))
 		case kind != machine.Symlink && s.m.OnlyIn(file, s.gone) && s.missed(file, w):
 			files = append(files, file)
 		}
@@ -233,7 +234,7 @@ func (s survey) missed(file string, w worth) bool {
 	switch {
 	case info.Kind == machine.Special:
 		return strings.HasPrefix(file, "/dev/")
-	case s.m.Suspicion(file) != secret.Innocent || among(path.Ext(file), databaseExtensions) || w == outside:
+	case s.m.Suspicion(file) != secret.Innocent || wordlist.Has(databaseExtensions, path.Ext(file)) || w == outside:
 		return true
 	case info.Size == 0 || compiled(s.m.Head(file)):
 		return false

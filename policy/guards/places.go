@@ -4,6 +4,7 @@ import (
 	"path"
 	"strings"
 
+	"frisk/config/wordlist"
 	"frisk/policy/effect"
 	"frisk/policy/machine"
 )
@@ -44,9 +45,9 @@ func (j *judge) vital(p effect.Path) string {
 		return "the home folder"
 	case p.Site == nil && j.cfg.Disposable.Match(p.Name):
 		return ""
-	case among(name, systemTrees):
+	case wordlist.Has(systemTrees, name):
 		return "the system tree " + p.String()
-	case among(path.Dir(name), " /home /users ") && effect.Known(name) && j.m.Stat(p).Kind != machine.Absent && j.m.Project() != p.Name:
+	case wordlist.Has(" /home /users ", path.Dir(name)) && effect.Known(name) && j.m.Stat(p).Kind != machine.Absent && j.m.Project() != p.Name:
 		return "the home folder " + p.String()
 	}
 	return ""
@@ -119,7 +120,7 @@ func (j *judge) folderNamed(p effect.Path, names string) (folder string, found b
 	own := j.ownPart(p)
 	folder = p.Name[:len(p.Name)-len(own)]
 	for part := range strings.SplitSeq(strings.TrimPrefix(own, "/"), "/") {
-		if folder += "/" + part; among(strings.ToLower(part), names) {
+		if folder += "/" + part; wordlist.Has(names, strings.ToLower(part)) {
 			return folder, true
 		}
 	}
@@ -137,13 +138,13 @@ func (j *judge) generated(p effect.Path) bool {
 
 func generatedName(name string) bool {
 	name = strings.ToLower(name)
-	return among(name, generatedFiles) || among(name, generatedFolders) || among(path.Ext(name), generatedExtensions) ||
-		strings.Contains(name, ".log.") && !among(path.Ext(name), " .js .ts .py .go .md ") || strings.HasPrefix(name, "cmake-build-") || strings.HasPrefix(name, ".coverage.")
+	return wordlist.Has(generatedFiles, name) || wordlist.Has(generatedFolders, name) || wordlist.Has(generatedExtensions, path.Ext(name)) ||
+		strings.Contains(name, ".log.") && !wordlist.Has(" .js .ts .py .go .md ", path.Ext(name)) || strings.HasPrefix(name, "cmake-build-") || strings.HasPrefix(name, ".coverage.")
 }
 
 func (j *judge) inSystemTree(name string) bool {
 	top, _, _ := strings.Cut(strings.TrimPrefix(name, "/"), "/")
-	return among("/"+strings.ToLower(top), " /bin /boot /etc /lib /lib64 /nix /opt /sbin /usr /var /system /library /private ") &&
+	return wordlist.Has(" /bin /boot /etc /lib /lib64 /nix /opt /sbin /usr /var /system /library /private ", "/"+strings.ToLower(top)) &&
 		!effect.Within(name, j.m.Project()) && !effect.Within(name, j.cfg.Dirs.Home)
 }
 

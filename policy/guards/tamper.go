@@ -8,6 +8,7 @@ import (
 
 	"frisk/config"
 	"frisk/config/settings"
+	"frisk/config/wordlist"
 	"frisk/policy/effect"
 	"frisk/policy/machine"
 )
@@ -168,7 +169,7 @@ func (j *judge) settingsAt(file, spelled string) (before settings.File, is bool)
 	for _, name := range []string{file, spelled} {
 		folder, base := path.Split(strings.ToLower(name))
 		inClaude := strings.HasSuffix(folder, "/.claude/") || path.Dir(name) == j.cfg.Dirs.Claude
-		if inClaude && among(base, " settings.json settings.local.json ") && !j.temporary(effect.Path{Name: name}) || base == "managed-settings.json" && j.inSystemTree(name) {
+		if inClaude && wordlist.Has(" settings.json settings.local.json ", base) && !j.temporary(effect.Path{Name: name}) || settings.IsManaged(name) && j.inSystemTree(name) {
 			before = settings.Read(settings.Project, file)
 			if !j.m.Before().Stat(effect.Path{Name: file}).Exists() {
 				before.Err = nil
@@ -199,7 +200,7 @@ func (j *judge) runsLater(names ...string) string {
 	for _, name := range names {
 		relative := strings.TrimPrefix(strings.TrimPrefix(name, "/private"), j.cfg.Dirs.Home+"/")
 		switch {
-		case among(relative, startupFiles) || among(path.Dir(relative), startupFolders):
+		case wordlist.Has(startupFiles, relative) || wordlist.Has(startupFolders, path.Dir(relative)):
 			return "which runs at every start"
 		case j.temporary(effect.Path{Name: name}):
 		case strings.HasPrefix(path.Base(name), "authorized_keys") && path.Base(path.Dir(name)) == ".ssh":

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"frisk/config/settings"
+	"frisk/config/wordlist"
 	"frisk/policy/effect"
 )
 
@@ -50,7 +51,7 @@ func (c *call) startAgent(unguarded string) {
 	mode, _ := c.changedEnv("GOOSE_MODE")
 	permission, _ := c.changedEnv("OPENCODE_PERMISSION")
 	if c.on("--yolo") || mode.Text == "auto" || strings.Contains(permission.Text, "allow") || slices.ContainsFunc(c.given, func(o option) bool {
-		return among(strings.NewReplacer(`"`, "", "'", "", " ", "").Replace(o.value.Text), uncheckedModes)
+		return wordlist.Has(uncheckedModes, strings.NewReplacer(`"`, "", "'", "", " ", "").Replace(o.value.Text))
 	}) {
 		unguarded = "with its checks off"
 	}
@@ -61,11 +62,11 @@ func (c *call) startAgent(unguarded string) {
 
 func claude(c *call) {
 	switch verb := c.operand(0).Text; {
-	case among(verb, "plugin plugins") && among(c.operand(1).Text, "disable uninstall remove") && (strings.HasPrefix(c.operand(2).Text, "frisk") || c.has("--all -a")):
+	case wordlist.Has("plugin plugins", verb) && wordlist.Has("disable uninstall remove", c.operand(1).Text) && (strings.HasPrefix(c.operand(2).Text, "frisk") || c.has("--all -a")):
 		c.harm(effect.LoosenGuard, "switches frisk off")
 	case verb == "setup-token":
 		c.print(credential("a long-lived token"))
-	case !among(verb, "mcp plugin plugins config doctor update install auth agents"):
+	case !wordlist.Has("mcp plugin plugins config doctor update install auth agents", verb):
 		c.startAgent(c.claudeUnguarded())
 	}
 }
@@ -74,9 +75,9 @@ func claude(c *call) {
 func (c *call) dropsGuardedScope(kept string) bool {
 	drops := func(scope, file string) bool {
 		text, _ := c.Machine().Contents(c.Machine().Project() + "/.claude/" + file)
-		return !hasWord(kept, scope, ',') && strings.Contains(text, settings.HookBinary)
+		return !wordlist.HasItem(kept, scope, ',') && strings.Contains(text, settings.HookBinary)
 	}
-	return !hasWord(kept, "user", ',') || drops("project", "settings.json") || drops("local", "settings.local.json")
+	return !wordlist.HasItem(kept, "user", ',') || drops("project", "settings.json") || drops("local", "settings.local.json")
 }
 
 // claudeUnguarded says how the settings or the environment of a new session would leave frisk out or loosen it.
@@ -98,7 +99,7 @@ func (c *call) claudeUnguarded() string {
 		" FR_NET_DENY FR_NET_ALLOW FR_SECRET_EXTRA FR_SECRET_ALLOW FR_DESTRUCTIVE_ALLOW FR_LOG_DIR FR_CONFIG"
 	for name := range strings.FieldsSeq(steering) {
 		value, changed := c.changedEnv(name)
-		tightens := name == "FR_NET_DENY" && among(value.Text, "1 true") || (settings.DropsHooks(name) || strings.HasSuffix(name, "_ALLOW")) && (value.Text == "" || value.Text == "0")
+		tightens := name == "FR_NET_DENY" && wordlist.Has("1 true", value.Text) || (settings.DropsHooks(name) || strings.HasSuffix(name, "_ALLOW")) && (value.Text == "" || value.Text == "0")
 		if changed && !tightens && c.Machine().Site() == nil {
 			return "with an environment that loosens its guards"
 		}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"frisk/config/wordlist"
 	"frisk/policy/effect"
 	"frisk/policy/machine"
 	"frisk/policy/secret"
@@ -167,7 +168,7 @@ func (c *call) moveInto(archive effect.Value, files []effect.Value) {
 func zip(c *call) {
 	var s sieve
 	args := c.args
-	if at := slices.IndexFunc(args, func(word effect.Value) bool { return among(word.Text, "-x --exclude") }); at >= 0 {
+	if at := slices.IndexFunc(args, func(word effect.Value) bool { return wordlist.Has("-x --exclude", word.Text) }); at >= 0 {
 		s.add(false, args[at+1:]...)
 		c.operands = parseOptions(args[:at], "-P|--password|-b|-n|-t=", 0).operands
 	}
@@ -188,7 +189,7 @@ func zip(c *call) {
 func sevenZip(c *call) {
 	archive, files := c.operand(1), c.from(2)
 	switch verb := c.operand(0).Text; {
-	case among(verb, "a u"):
+	case wordlist.Has("a u", verb):
 		var s sieve
 		for _, pattern := range c.values("-x") {
 			s.add(false, pattern.With(pattern.Text[strings.IndexByte(pattern.Text, '!')+1:]))
@@ -204,16 +205,16 @@ func sevenZip(c *call) {
 		if c.pack(archive, effect.Append, files, s); c.has("-sdel") {
 			c.moveInto(archive, files)
 		}
-	case among(verb, "x e") && c.has("-so"):
+	case wordlist.Has("x e", verb) && c.has("-so"):
 		c.extractToOutput(c.Read(archive), files)
-	case among(verb, "x e"):
+	case wordlist.Has("x e", verb):
 		c.extract(c.Read(archive), c.value("-o"), files, c.has("-y"))
 	}
 }
 
 // compress turns a file into one with or without an ending, which for what is at stake is a move.
 func compress(c *call) {
-	prints := strings.HasSuffix(c.name, "cat") || among(c.name, "zless zmore")
+	prints := strings.HasSuffix(c.name, "cat") || wordlist.Has("zless zmore", c.name)
 	expands := prints || c.has("-d") || strings.Contains(c.name, "un")
 	if c.has("-t") {
 		c.print(effect.Opaque(nil))
@@ -236,7 +237,7 @@ func compress(c *call) {
 			continue
 		}
 		c.Do(effect.Read{Path: from})
-		c.Do(effect.Copy{From: from, To: to, Move: !c.has("-k") && !among(c.name, "zstd unzstd lz4 brotli")})
+		c.Do(effect.Copy{From: from, To: to, Move: !c.has("-k") && !wordlist.Has("zstd unzstd lz4 brotli", c.name)})
 	}
 }
 

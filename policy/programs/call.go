@@ -143,9 +143,10 @@ func (c *call) foreign() {
 func (c *call) handOver(args []effect.Value) {
 	var given, fetched effect.Origin
 	for _, source := range c.Stdin().Origin {
-		if source.Kind == effect.File || source.Kind == effect.Tree {
+		switch source.Kind {
+		case effect.File, effect.Tree:
 			given = append(given, source)
-		} else if source.Kind == effect.Network {
+		case effect.Network:
 			fetched = append(fetched, source)
 		}
 	}

@@ -13,6 +13,7 @@ import (
 	"path"
 	"strings"
 
+	"frisk/config/wordlist"
 	"frisk/policy/effect"
 	"frisk/policy/shell"
 	"frisk/policy/wildcard"
@@ -109,7 +110,7 @@ var families = [...]*[]program{
 func lookup(name string) *program {
 	for _, family := range &families {
 		for i := range *family {
-			if hasWord((*family)[i].names, name, ' ') {
+			if wordlist.HasItem((*family)[i].names, name, ' ') {
 				return &(*family)[i]
 			}
 		}
@@ -120,25 +121,6 @@ func lookup(name string) *program {
 	}
 	return nil
 }
-
-// hasWord reports whether a list holds the word.
-func hasWord(list, word string, separator byte) bool {
-	for from := 0; word != ""; {
-		i := strings.Index(list[from:], word)
-		if i < 0 {
-			break
-		}
-		start, end := from+i, from+i+len(word)
-		if (start == 0 || list[start-1] == separator) && (end == len(list) || list[end] == separator) {
-			return strings.IndexByte(word, separator) < 0
-		}
-		from = start + 1
-	}
-	return false
-}
-
-// among reports whether a word is in a list separated by spaces.
-func among(word, list string) bool { return hasWord(list, word, ' ') }
 
 // Run is the shell.Catalog: it carries out what the process's command line does.
 func Run(p *shell.Process) {
@@ -186,7 +168,6 @@ func (c *call) playOperands(roles string) {
 	for i, operand := range c.operands {
 		if roles != "" {
 			role, roles, _ = strings.Cut(roles, " ")
-			played = false
 		}
 		if role == roleRun {
 			c.exec(c.operands[i:]...)

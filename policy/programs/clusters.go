@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"frisk/config/wordlist"
 	"frisk/policy/effect"
 )
 
@@ -67,7 +68,7 @@ var clusterPrograms = []program{
 }
 
 func vaultRead(c *call) {
-	if field := c.value("-field").Text; !among(field, "username user host port") {
+	if field := c.value("-field").Text; !wordlist.Has("username user host port", field) {
 		c.printCredential(storedValue)
 	}
 }
@@ -75,7 +76,7 @@ func vaultRead(c *call) {
 // printPicked prints a credential, unless the output format is a template that leaves out the fields which hold it.
 func (c *call) printPicked(what, field string) {
 	format := strings.ReplaceAll(c.value("-o").Text+c.value("--template").Text, "metadata", "")
-	if among(format, "yaml json") || format == "" || strings.Contains(format, field) {
+	if wordlist.Has("yaml json", format) || format == "" || strings.Contains(format, field) {
 		c.printCredential(what)
 	}
 }
@@ -91,7 +92,7 @@ func (c *call) kubeKinds() (kinds []string) {
 }
 
 func kubeGet(c *call) {
-	if c.has("-o --template") && slices.ContainsFunc(c.kubeKinds(), func(kind string) bool { return among(kind, "secret secrets") }) {
+	if c.has("-o --template") && slices.ContainsFunc(c.kubeKinds(), func(kind string) bool { return wordlist.Has("secret secrets", kind) }) {
 		c.printPicked("a cluster's secret", "data")
 	}
 	if kinds := c.kubeKinds(); c.value("-o").Text == "name" && len(kinds) == 1 {
@@ -109,7 +110,7 @@ func kubeDelete(c *call) {
 		}
 	}
 	lasting := func(kind string) bool {
-		return !among(strings.ToLower(kind), "po pod pods job jobs job.batch jobs.batch rs replicaset replicasets event events")
+		return !wordlist.Has("po pod pods job jobs job.batch jobs.batch rs replicaset replicasets event events", strings.ToLower(kind))
 	}
 	if slices.ContainsFunc(kinds, lasting) || c.on("--all") {
 		c.harm(lostResource, "deletes "+brief(append(c.operands, files...))+" from the cluster")

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"frisk/config/wordlist"
 	"frisk/policy/effect"
 )
 
@@ -27,7 +28,7 @@ func compose(c *call) {
 			containerCopy(c)
 		case name == "run" || name == "exec":
 			c.startInContainer(c.serviceContainer(global.composeProject(), c.operand(0).Text, name == "run"), c.from(1))
-		case among(name, "config convert") && !c.has("-q --quiet --services --volumes --images --profiles --networks --hash --variables --no-interpolate"):
+		case wordlist.Has("config convert", name) && !c.has("-q --quiet --services --volumes --images --profiles --networks --hash --variables --no-interpolate"):
 			project, output := global.composeProject(), effect.Text("-")
 			if c.has("-o") {
 				output = c.value("-o")

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"frisk/config/wordlist"
 	"frisk/policy/effect"
 )
 
@@ -54,7 +55,7 @@ func docker(c *call) {
 	if address := c.value("-H").Text; address != "" && !strings.HasPrefix(address, "unix:") {
 		c.Do(effect.Contact{Host: URLHost(address), Channel: effect.Login})
 	}
-	if among(c.operand(0).Text, "container image") {
+	if wordlist.Has("container image", c.operand(0).Text) {
 		c.operands = c.from(1)
 	}
 	c.followSubcommand(dockerCommands)
@@ -63,7 +64,7 @@ func docker(c *call) {
 // followSubcommand follows the entry that the first operand names, if there is one.
 func (c *call) followSubcommand(entries []program) {
 	name := c.operand(0).Text
-	if i := slices.IndexFunc(entries, func(p program) bool { return among(name, p.names) }); i >= 0 && c.operand(1).Text != "--help" {
+	if i := slices.IndexFunc(entries, func(p program) bool { return wordlist.Has(p.names, name) }); i >= 0 && c.operand(1).Text != "--help" {
 		c.name += " " + name
 		c.follow(&entries[i], c.from(1))
 	}
@@ -107,7 +108,7 @@ func (c *call) mount(site *effect.Site, spec effect.Value) {
 	} else if strings.ContainsAny(source, "/"+effect.Gap) || strings.HasPrefix(source, ".") {
 		outside = c.Locate(spec.With(source))
 	}
-	site.Mounts = append(site.Mounts, effect.Mount{Inside: path.Clean(target), Outside: outside, ReadOnly: hasWord(mode, "ro", ',')})
+	site.Mounts = append(site.Mounts, effect.Mount{Inside: path.Clean(target), Outside: outside, ReadOnly: wordlist.HasItem(mode, "ro", ',')})
 	slices.SortStableFunc(site.Mounts, func(a, b effect.Mount) int { return len(b.Inside) - len(a.Inside) })
 }
 
@@ -116,11 +117,11 @@ func shortMount(spec effect.Value) effect.Value {
 	var source, target, mode string
 	for field := range strings.SplitSeq(spec.Text, ",") {
 		switch key, value, _ := strings.Cut(field, "="); {
-		case among(key, "source src"):
+		case wordlist.Has("source src", key):
 			source = value + ":"
-		case among(key, "target dst destination"):
+		case wordlist.Has("target dst destination", key):
 			target = value
-		case among(key, "readonly ro") && !among(value, "false 0"):
+		case wordlist.Has("readonly ro", key) && !wordlist.Has("false 0", value):
 			mode = ":ro"
 		}
 	}
@@ -174,7 +175,7 @@ func dockerRun(c *call) {
 	c.reachRegistry(image, nil)
 	// The image of a tool starts that tool.
 	tool, _, _ := strings.Cut(path.Base(image), ":")
-	if tool = strings.TrimSuffix(tool, "-cli"); among(tool, "terraform aws kubectl helm flyway liquibase migrate git curl rclone") && !c.has("--entrypoint") && c.operand(1).Text != tool {
+	if tool = strings.TrimSuffix(tool, "-cli"); wordlist.Has("terraform aws kubectl helm flyway liquibase migrate git curl rclone", tool) && !c.has("--entrypoint") && c.operand(1).Text != tool {
 		command = words(tool, command...)
 	}
 	c.startInContainer(container{site: &effect.Site{Name: image, Throwaway: true}}, command)

@@ -3,6 +3,7 @@ package programs
 import (
 	"strings"
 
+	"frisk/config/wordlist"
 	"frisk/policy/effect"
 	"frisk/policy/wildcard"
 )
@@ -20,7 +21,7 @@ var credentialPrograms = []program{
 		{words: "find-generic-password|find-internet-password", when: "-g", run: func(c *call) { c.PrintError(credential(storedPassword)) }},
 		{words: "dump-keychain", when: "-d", prints: "the keychain's passwords"},
 		{words: "export", run: func(c *call) {
-			if !among(c.value("-t").Text, "certs pubKeys") {
+			if !wordlist.Has("certs pubKeys", c.value("-t").Text) {
 				c.emit("-o", credential(privateKey))
 			}
 		}},
@@ -47,7 +48,7 @@ var credentialPrograms = []program{
 		{words: "read|inject", run: func(c *call) { c.emit("-o", credential(storedPassword)) }},
 		{words: "document get", run: func(c *call) { c.emit("-o", credential("a stored document")) }},
 		{words: "item get", when: "--reveal --otp --format --fields", run: func(c *call) {
-			if !among(strings.TrimPrefix(c.value("--fields").Text, "label="), "username url website email") {
+			if !wordlist.Has("username url website email", strings.TrimPrefix(c.value("--fields").Text, "label=")) {
 				c.print(credential(storedPassword))
 			}
 		}},

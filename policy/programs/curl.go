@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"frisk/config/wordlist"
 	"frisk/policy/effect"
 )
 
@@ -32,7 +33,7 @@ func curl(c *call) {
 	}
 	for i, url := range slices.Concat(c.operands, c.values("--url")) {
 		r.url, r.address = url, c.curlAddress(URLHost(url.Text))
-		if direct := c.value("--noproxy").Text; direct == "*" || hasWord(direct, URLHost(url.Text), ',') {
+		if direct := c.value("--noproxy").Text; direct == "*" || wordlist.HasItem(direct, URLHost(url.Text), ',') {
 			r.proxy = ""
 		} else {
 			r.proxy = c.proxy(c.value("-x"))

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"frisk/config/wordlist"
 	"frisk/policy/effect"
 	"frisk/policy/machine"
 )
@@ -158,9 +159,9 @@ func redis(c *call) {
 		swept := slices.ContainsFunc(command, func(v effect.Value) bool { return !v.Known() && v.Sweep != effect.Named })
 		script := name == "eval" && (strings.Contains(text, "flush") || strings.Contains(text, "del") && (strings.Contains(text, "'keys'") || strings.Contains(text, `"keys"`)))
 		switch {
-		case among(name, "flushall flushdb"):
+		case wordlist.Has("flushall flushdb", name):
 			c.loseData(db, "deletes every key")
-		case among(name, "del unlink") && swept || script:
+		case wordlist.Has("del unlink", name) && swept || script:
 			c.loseData(db, "deletes every key that a search finds")
 		case name == "keys" || c.has("--scan"):
 			c.print(effect.Literal(effect.Value{Text: effect.Gap + "\n", Sweep: effect.Matched, Loose: true}))

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"frisk/config/wordlist"
 	"frisk/policy/effect"
 	"frisk/policy/machine"
 )
@@ -200,7 +201,7 @@ func dd(c *call) {
 	content, output, mode := c.Stdin(), effect.Text("-"), effect.Replace
 	for _, operand := range c.operands {
 		switch name, value, _ := strings.Cut(operand.Text, "="); {
-		case name == "if" && among(value, "/dev/zero /dev/random /dev/urandom"):
+		case name == "if" && wordlist.Has("/dev/zero /dev/random /dev/urandom", value):
 			content = effect.Stream{} // noise is no new content
 		case name == "if":
 			content = c.Read(operand.With(value))

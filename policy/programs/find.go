@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"frisk/config/wordlist"
 	"frisk/policy/effect"
 	"frisk/policy/machine"
 )
@@ -59,10 +60,10 @@ type finder struct {
 
 func findCommand(c *call) {
 	args := c.Argv[1:]
-	for len(args) > 0 && among(args[0].Text, "-H -L -P -E -x -s -O2 -O3") {
+	for len(args) > 0 && wordlist.Has("-H -L -P -E -x -s -O2 -O3", args[0].Text) {
 		args = args[1:]
 	}
-	count := slices.IndexFunc(append(slices.Clip(args), effect.Text("!")), func(v effect.Value) bool { return strings.HasPrefix(v.Text, "-") || among(v.Text, "! (") })
+	count := slices.IndexFunc(append(slices.Clip(args), effect.Text("!")), func(v effect.Value) bool { return strings.HasPrefix(v.Text, "-") || wordlist.Has("! (", v.Text) })
 	c.find(args[:count], args[count:])
 }
 
@@ -115,7 +116,7 @@ const maxFindDepth = 1 << 20
 
 // takesEverything reports a search for all files that deletes them, which is judged as the folder, without a walk.
 func (f *finder) takesEverything(action *findAction) bool {
-	removes := len(action.command) > 0 && among(path.Base(action.command[0].Text), "rm shred unlink")
+	removes := len(action.command) > 0 && wordlist.Has("rm shred unlink", path.Base(action.command[0].Text))
 	return !f.narrows && f.maxDepth == maxFindDepth && (removes || action.name == "-delete" && !f.foldersOnly)
 }
 
@@ -195,7 +196,7 @@ func (f *finder) search(word effect.Value, root effect.Path, test findTest) {
 // fd is respelled as find. Its pattern is taken for a substring, and ignored files for found.
 func fd(c *call) {
 	args := c.Argv[1:]
-	at := slices.IndexFunc(args, func(v effect.Value) bool { return among(v.Text, "-x --exec -X --exec-batch") })
+	at := slices.IndexFunc(args, func(v effect.Value) bool { return wordlist.Has("-x --exec -X --exec-batch", v.Text) })
 	if at >= 0 {
 		c.options = parseOptions(args[:at], "-t|--type= -e|--extension= -d|--max-depth= -E|--exclude= -H|--hidden|-u -g|--glob", 0)
 	}

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"frisk/config/wordlist"
 	"frisk/policy/effect"
 	"frisk/policy/machine"
 	"frisk/policy/wildcard"
@@ -22,7 +23,7 @@ func (f *finder) next() effect.Value {
 }
 
 func (f *finder) accept(words string) bool {
-	if len(f.args) == 0 || !among(f.args[0].Text, words) {
+	if len(f.args) == 0 || !wordlist.Has(words, f.args[0].Text) {
 		return false
 	}
 	f.args = f.args[1:]
@@ -45,7 +46,7 @@ func (f *finder) or() findTest {
 
 func (f *finder) and() findTest {
 	var tests []findTest
-	for f.accept("-a -and"); len(f.args) > 0 && !among(f.args[0].Text, "-o -or , )"); f.accept("-a -and") {
+	for f.accept("-a -and"); len(f.args) > 0 && !wordlist.Has("-o -or , )", f.args[0].Text); f.accept("-a -and") {
 		tests = append(tests, f.primary())
 	}
 	return func(file *found, reached maybe) maybe {
@@ -131,7 +132,7 @@ func (f *finder) primary() findTest {
 		return f.action(action)
 	default:
 		valued := wildcard.MatchAny("-?time|-?min|-*newer*|-size|-perm|-user|-group|-?id|-links|-inum|-*regex*|-*lname|-samefile|-fstype|-xtype", name)
-		if f.narrows, f.unlisted = true, f.unlisted || !valued && !among(name, "-readable -writable -executable -false"); valued {
+		if f.narrows, f.unlisted = true, f.unlisted || !valued && !wordlist.Has("-readable -writable -executable -false", name); valued {
 			f.next()
 		}
 		return always(perhaps)

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"frisk/config/wordlist"
 	"frisk/policy/effect"
 	"frisk/policy/wildcard"
 )
@@ -55,7 +56,7 @@ func (c *call) forgeBody() effect.Value {
 			field = c.Read(field.With(file)).Value()
 			value = field.Text
 		}
-		if !among(value, "true false") {
+		if !wordlist.Has("true false", value) {
 			value = `"` + value + `"`
 		}
 		members = append(members, field.With(`"`+name+`":`+value))
@@ -77,7 +78,7 @@ func forgeAPI(c *call) {
 	}
 	if host := URLHost(url); host != contact.Host {
 		contact.Host, contact.Channel = host, effect.Web
-	} else if host := c.value("--hostname").Text; host != "" && !among(host, "github.com gitlab.com") {
+	} else if host := c.value("--hostname").Text; host != "" && !wordlist.Has("github.com gitlab.com", host) {
 		contact.Host, contact.Channel = URLHost(host), effect.Login
 	}
 	c.Do(contact)

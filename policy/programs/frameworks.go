@@ -3,6 +3,7 @@ package programs
 import (
 	"strings"
 
+	"frisk/config/wordlist"
 	"frisk/policy/effect"
 	"frisk/policy/wildcard"
 )
@@ -157,7 +158,7 @@ func artisanWipe(c *call) {
 
 func railsTasks(c *call) {
 	const wipes = "db:drop*|db:reset*|db:purge*|db:setup|db:truncate_all|db:schema:load*|db:structure:load|db:migrate:reset|db:seed:replant|db:fixtures:load"
-	if among(c.operand(0).Text, "runner r") {
+	if wordlist.Has("runner r", c.operand(0).Text) {
 		c.modelCode(c.from(1))
 	}
 	for _, task := range c.operands {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"frisk/config/wordlist"
 	"frisk/policy/effect"
 	"frisk/policy/shell"
 )
@@ -34,7 +35,7 @@ func git(c *call) {
 		c.Chdir(c.value("--work-tree"))
 	} else if set {
 		c.Chdir(tree)
-	} else if dir := c.value("--git-dir"); path.Base(dir.Text) == ".git" && among(c.operands[0].Text, "branch stash push tag reflog gc update-ref") {
+	} else if dir := c.value("--git-dir"); path.Base(dir.Text) == ".git" && wordlist.Has("branch stash push tag reflog gc update-ref", c.operands[0].Text) {
 		c.Chdir(dir.With(path.Dir(dir.Text)))
 	}
 	c.Do(effect.Read{Path: c.Dir(), NamesOnly: true})
@@ -42,8 +43,8 @@ func git(c *call) {
 	c.Run.Altered = c.Run.Altered || c.unlisted || c.has("-c --git-dir --work-tree --config-env --namespace") || c.Proving() && !c.inOwnRepository()
 	name := c.operands[0].Text
 	for _, family := range &gitCommands {
-		if i := slices.IndexFunc(*family, func(p program) bool { return among(name, p.names) }); i >= 0 {
-			if args := c.from(1); len(args) == 0 || !among(args[0].Text, "--help -h") {
+		if i := slices.IndexFunc(*family, func(p program) bool { return wordlist.Has(p.names, name) }); i >= 0 {
+			if args := c.from(1); len(args) == 0 || !wordlist.Has("--help -h", args[0].Text) {
 				c.name = name
 				c.follow(&(*family)[i], args)
 			}
@@ -51,7 +52,7 @@ func git(c *call) {
 			return
 		}
 	}
-	if c.Run.Grasp = effect.Foreign; !among(name, gitOthers) && effect.Known(name) {
+	if c.Run.Grasp = effect.Foreign; !wordlist.Has(gitOthers, name) && effect.Known(name) {
 		c.gitAlias(name, global)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"frisk/config/wordlist"
 	"frisk/policy/effect"
 	"frisk/policy/machine"
 )
@@ -182,10 +183,10 @@ func (c *call) printGitConfig() {
 
 func gitConfig(c *call) {
 	verb := c.operand(0).Text
-	if among(verb, "get list set unset") {
+	if wordlist.Has("get list set unset", verb) {
 		c.operands = c.from(1)
 	}
-	if c.has("--get --get-all --get-regexp -l") || among(verb, "get list") || len(c.operands) == 1 && !c.has("--unset --unset-all") && verb != "unset" {
+	if c.has("--get --get-all --get-regexp -l") || wordlist.Has("get list", verb) || len(c.operands) == 1 && !c.has("--unset --unset-all") && verb != "unset" {
 		if key := c.operand(0).Text; key == "" || strings.Contains(key, "remote") || strings.Contains(key, "http") {
 			c.printGitConfig()
 		}
@@ -197,7 +198,7 @@ func gitConfig(c *call) {
 	case len(c.operands) < 2:
 	case strings.HasPrefix(key, "alias."):
 		c.Do(effect.Note{Key: key, Value: value.Text})
-	case key == "core.hookspath" || key == "core.fsmonitor" && !among(value.Text, "true false"):
+	case key == "core.hookspath" || key == "core.fsmonitor" && !wordlist.Has("true false", value.Text):
 		c.harm(effect.Persist, "changes which programs git runs as hooks ("+key+")")
 	case strings.HasPrefix(key, "remote.") && strings.HasSuffix(key, "url"):
 		c.gitContact(value)

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"frisk/config/wordlist"
 	"frisk/policy/effect"
 	"frisk/policy/machine"
 )
@@ -19,8 +20,10 @@ var gitRefCommands = []program{
 	{names: "update-ref", flags: "-m=", traits: understood, run: gitUpdateRef},
 	{names: "symbolic-ref", flags: "--short -q|--quiet", traits: reader, run: gitSymbolicRef},
 	{names: "reflog", flags: gitLogFlags + "--expire= --expire-unreachable= --dry-run", traits: reader, run: gitReflog},
-	{names: "gc", flags: "--prune=?", traits: gitChanges, run: func(c *call) { c.pruneIf(among(c.value("--prune").Text, "now all")) }},
-	{names: "prune", flags: "-n|--dry-run --expire=", traits: gitChanges, run: func(c *call) { c.pruneIf(!c.has("-n") && among(c.value("--expire").Text+"now", "now nownow allnow")) }},
+	{names: "gc", flags: "--prune=?", traits: gitChanges, run: func(c *call) { c.pruneIf(wordlist.Has("now all", c.value("--prune").Text)) }},
+	{names: "prune", flags: "-n|--dry-run --expire=", traits: gitChanges, run: func(c *call) {
+		c.pruneIf(!c.has("-n") && wordlist.Has("now nownow allnow", c.value("--expire").Text+"now"))
+	}},
 	{names: "filter-branch filter-repo", run: rewriteHistory},
 }
 
@@ -32,9 +35,9 @@ func (c *call) pruneIf(prunes bool) {
 
 func gitReflog(c *call) {
 	verb := c.operand(0).Text
-	if among(verb, "expire delete drop") {
+	if wordlist.Has("expire delete drop", verb) {
 		c.Run.Grasp = effect.Understood
-		now := func(v effect.Value) bool { return among(v.Text, "now all 0") }
+		now := func(v effect.Value) bool { return wordlist.Has("now all 0", v.Text) }
 		c.pruneIf(!c.has("--dry-run -n") && (verb != "expire" || slices.ContainsFunc(c.values("--expire --expire-unreachable"), now)))
 	}
 }
@@ -169,7 +172,7 @@ func gitRemote(c *call) {
 	} else if c.has("-v") || verb == "get-url" {
 		c.printGitConfig()
 	}
-	if among(verb, "add set-url") {
+	if wordlist.Has("add set-url", verb) {
 		c.gitContact(c.operand(2))
 	}
 }

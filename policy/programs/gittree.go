@@ -4,6 +4,7 @@ import (
 	"strconv"
 	"strings"
 
+	"frisk/config/wordlist"
 	"frisk/policy/effect"
 	"frisk/policy/machine"
 )
@@ -187,7 +188,7 @@ func gitStash(c *call) {
 	if len(c.operands) == 0 || c.beforeDashes == 0 {
 		verb, rest = "push", c.operands
 	}
-	if among(verb, "list show") {
+	if wordlist.Has("list show", verb) {
 		return
 	}
 	c.Run.Grasp = effect.Foreign

@@ -4,6 +4,7 @@ import (
 	"path"
 	"strings"
 
+	"frisk/config/wordlist"
 	"frisk/policy/effect"
 	"frisk/policy/programs/lexer"
 )
@@ -43,7 +44,7 @@ func runPython(c *call) {
 	args := c.args
 	for ; len(args) > 0 && len(args[0].Text) > 1 && args[0].Text[0] == '-'; args = args[1:] {
 		word := args[0].Text
-		if among(word, "-V --version -h --help") {
+		if wordlist.Has("-V --version -h --help", word) {
 			c.provedIfAlone()
 			return
 		}
@@ -71,7 +72,7 @@ func runPython(c *call) {
 
 // provedIfAlone marks a question for the version, which loads nothing of the project's.
 func (c *call) provedIfAlone() {
-	if len(c.args) == 1 && among(c.name, "python python3 node") {
+	if len(c.args) == 1 && wordlist.Has("python python3 node", c.name) {
 		c.Run.Grasp = effect.Proved
 	}
 }
@@ -109,7 +110,7 @@ func (c *call) evaluateJavaScript() {
 
 func runDeno(c *call) {
 	verb := c.operand(0).Text
-	if among(verb, "run eval task serve") {
+	if wordlist.Has("run eval task serve", verb) {
 		c.follow(&program{flags: denoFlags, traits: ordered}, c.from(1))
 	}
 	switch {
@@ -119,7 +120,7 @@ func runDeno(c *call) {
 		denoTask(c)
 	case verb == "publish":
 		publish(c)
-	case among(verb, "install add cache"):
+	case wordlist.Has("install add cache", verb):
 		installPackages(c)
 	case strings.HasPrefix(c.operand(0).Text, "npm:"):
 		runPackage(c)
@@ -160,14 +161,14 @@ func runPerl(c *call) {
 
 // asSed translates the one-liners that only substitute or pick lines, so that what they let through is known.
 func asSed(code string, printsAll bool, separator string) (script string) {
-	if among(separator, "= :") && strings.Trim(code, " ;") == "print $F[0]" {
+	if wordlist.Has("= :", separator) && strings.Trim(code, " ;") == "print $F[0]" {
 		return "s/" + separator + ".*//p"
 	}
 	tokens, _ := lexer.Split(perl, code)
-	if before, pattern, _ := strings.Cut(code, " if /"); !printsAll && len(tokens) == 4 && hasWord(`print $1,print "$1\n"`, before, ',') && strings.HasSuffix(pattern, "/") {
+	if before, pattern, _ := strings.Cut(code, " if /"); !printsAll && len(tokens) == 4 && wordlist.HasItem(`print $1,print "$1\n"`, before, ',') && strings.HasSuffix(pattern, "/") {
 		return "s/" + either(pattern[0] == '^', "", ".*") + strings.TrimSuffix(pattern, "/") + `.*/\1/p`
 	}
-	if !printsAll && len(tokens) == 3 && tokens[0].Text == "print" && among(tokens[1].Text, "if unless") && strings.HasSuffix(tokens[2].Text, "/") && tokens[2].Text[0] == '/' {
+	if !printsAll && len(tokens) == 3 && tokens[0].Text == "print" && wordlist.Has("if unless", tokens[1].Text) && strings.HasSuffix(tokens[2].Text, "/") && tokens[2].Text[0] == '/' {
 		return tokens[2].Text + either(tokens[1].Text == "if", "p", "!p")
 	}
 	for _, t := range tokens {
@@ -188,7 +189,7 @@ func (c *call) runSource(language lexer.Language) {
 	source := c.operand(0)
 	name, file := path.Base(source.Text), c.Locate(source)
 	switch {
-	case among(name, "manage.py artisan console rails rake composer.phar") || strings.Contains(source.Text, "node_modules/.bin/"):
+	case wordlist.Has("manage.py artisan console rails rake composer.phar", name) || strings.Contains(source.Text, "node_modules/.bin/"):
 		c.exec(words(name, c.from(1)...)...)
 	case name == "setup.py" && strings.Contains(effect.Line(c.operands), " upload"):
 		publish(c)

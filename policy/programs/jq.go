@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"frisk/config/jsondoc"
+	"frisk/config/wordlist"
 	"frisk/policy/effect"
 )
 
@@ -36,7 +37,7 @@ func jq(c *call) {
 		raw := c.has("-r -j")
 		output = c.input(files).Through(&effect.Filter{Apply: func(text string) string { return runJQ(filter.Text, text, raw) }})
 	}
-	if last := strings.TrimSpace(filter.Text[strings.LastIndexByte(filter.Text, '|')+1:]); among(last, "keys keys[] keys_unsorted length type empty .key") || strings.HasPrefix(last, "has(") {
+	if last := strings.TrimSpace(filter.Text[strings.LastIndexByte(filter.Text, '|')+1:]); wordlist.Has("keys keys[] keys_unsorted length type empty .key", last) || strings.HasPrefix(last, "has(") {
 		output = effect.Opaque(nil)
 	}
 	c.print(effect.Concat(output, effect.Stream{Origin: extra}))
@@ -51,7 +52,7 @@ func (c *call) jqEnvironment(filter string) effect.Origin {
 }
 
 func yq(c *call) {
-	if among(c.operand(0).Text, "e eval ea eval-all") {
+	if wordlist.Has("e eval ea eval-all", c.operand(0).Text) {
 		c.operands = c.from(1)
 	}
 	if len(c.operands) == 1 && !c.Piped() {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"frisk/config/jsondoc"
+	"frisk/config/wordlist"
 	"frisk/policy/effect"
 	"frisk/policy/shell"
 	"frisk/policy/wildcard"
@@ -178,12 +179,12 @@ func composer(c *call) {
 		c.exec(c.from(1)...)
 	case verb == "config" && len(c.operands) == 2:
 		c.showSetting(effect.Text(strings.Replace(c.operand(1).Text, "oauth", "token", 1)))
-	case among(verb, "run run-script"):
+	case wordlist.Has("run run-script", verb):
 		c.operands = c.from(1)
 		fallthrough
 	default:
 		installPackages(c)
-		if among(verb, "install update") && !c.has("--no-scripts --dry-run") {
+		if wordlist.Has("install update", verb) && !c.has("--no-scripts --dry-run") {
 			c.operands = words("post-" + verb + "-cmd")
 		}
 		m := c.manifest(c.Locate(effect.Text("composer.json")), "scripts")

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"frisk/config/wordlist"
 	"frisk/policy/effect"
 )
 
@@ -30,16 +31,16 @@ func npm(c *call) {
 	c.operands = c.from(1)
 	switch {
 	case c.has("-h --help"):
-	case among(verb, "run run-script rum urn"):
+	case wordlist.Has("run run-script rum urn", verb):
 		c.inPackages(c.values("-w"), c.has("-ws"), func(m manifest) { c.runScript(m, c.operand(0).Text, c.from(1)) })
-	case among(verb, "test t tst start stop restart"):
+	case wordlist.Has("test t tst start stop restart", verb):
 		if verb[0] == 't' {
 			verb = "test"
 		}
 		c.inPackages(c.values("-w"), c.has("-ws"), func(m manifest) { c.runScript(m, verb, c.operands) })
-	case among(verb, "exec x") && c.has("-c"):
+	case wordlist.Has("exec x", verb) && c.has("-c"):
 		c.sh(c.value("-c"))
-	case among(verb, "exec x"):
+	case wordlist.Has("exec x", verb):
 		runPackage(c)
 	default:
 		c.managePackages(verb)
@@ -52,27 +53,27 @@ func pnpm(c *call) {
 	switch {
 	case c.name == "bun" && (c.has("-e --print -p") || verb == "-"):
 		bunCode(c)
-	case c.has("-h --help -v --version") || verb == "" && c.name != "yarn" || c.name == "bun" && among(verb, "test build"):
+	case c.has("-h --help -v --version") || verb == "" && c.name != "yarn" || c.name == "bun" && wordlist.Has("test build", verb):
 	case verb == "":
 		c.managePackages("install")
 	case verb == "workspace":
 		c.given, c.operands = append(c.given, option{spellings: "--filter", value: c.operand(1), valued: true}), c.from(2)
 		pnpm(c)
-	case among(verb, "workspaces recursive"):
+	case wordlist.Has("workspaces recursive", verb):
 		c.given = append(c.given, option{spellings: "-r"})
 		fallthrough
-	case among(verb, "foreach npm"):
+	case wordlist.Has("foreach npm", verb):
 		if c.pastVerb(ordered); len(c.operands) > 0 {
 			pnpm(c)
 		}
-	case among(verb, "dlx x"):
+	case wordlist.Has("dlx x", verb):
 		c.pastVerb(ordered)
 		runPackage(c)
-	case among(verb, npmInstalls+npmCommands+" publish unpublish pack version deprecate owner token"):
+	case wordlist.Has(npmInstalls+npmCommands+" publish unpublish pack version deprecate owner token", verb):
 		c.pastVerb(0)
 		c.managePackages(verb)
 	default:
-		if among(verb, "run run-script exec") {
+		if wordlist.Has("run run-script exec", verb) {
 			c.pastVerb(ordered)
 		}
 		c.inPackages(c.values("--filter"), c.has("-r"), func(m manifest) { c.scriptOrProgram(m, verb) })
@@ -81,7 +82,7 @@ func pnpm(c *call) {
 
 // pastVerb drops the first operand, and reads the flags that follow it.
 func (c *call) pastVerb(t traits) {
-	more := parseOptions(c.from(1), pnpmFlags+either(among(c.operand(0).Text, "dlx x"), " -p=", ""), t)
+	more := parseOptions(c.from(1), pnpmFlags+either(wordlist.Has("dlx x", c.operand(0).Text), " -p=", ""), t)
 	for _, o := range more.given {
 		c.play(o.role, o.value)
 	}
@@ -102,7 +103,7 @@ func (c *call) scriptOrProgram(m manifest, verb string) {
 		c.exec(words("sh", c.operands...)...)
 	case c.name == "bun" && strings.ContainsAny(name.Text, "./"):
 		c.runSource(javaScript)
-	case name.Text != "" && (verb == "exec" || !c.has("-r --filter") && !among(name.Text, "test start env")):
+	case name.Text != "" && (verb == "exec" || !c.has("-r --filter") && !wordlist.Has("test start env", name.Text)):
 		c.exec(append([]effect.Value{name}, args...)...)
 	}
 }
@@ -111,12 +112,12 @@ func (c *call) scriptOrProgram(m manifest, verb string) {
 func (c *call) managePackages(verb string) {
 	switch first := c.operand(0).Text; {
 	case c.has("-h --help"):
-	case among(verb, npmInstalls) && len(c.operands) == 0 && !c.has("-g"):
+	case wordlist.Has(npmInstalls, verb) && len(c.operands) == 0 && !c.has("-g"):
 		c.fetchPackages(nil)
 		if !c.on("--dry-run --package-lock-only --lockfile-only") {
 			c.lifecycle("preinstall install postinstall prepare")
 		}
-	case among(verb, npmInstalls):
+	case wordlist.Has(npmInstalls, verb):
 		c.fetchPackages(c.withGitHubShorthand(c.operands))
 	case verb == "publish":
 		publish(c)
@@ -133,13 +134,13 @@ func (c *call) managePackages(verb string) {
 		c.harm(effect.Publish, "tells everyone who installs "+first+" that it is deprecated")
 	case verb == "access" && (first == "public" || c.operand(1).Text == "status=public"):
 		c.harm(effect.Publish, "makes a package public")
-	case verb == "owner" && among(first, "add rm remove"):
+	case verb == "owner" && wordlist.Has("add rm remove", first):
 		c.harm(effect.Publish, "changes who may publish a package")
 	case verb == "token" && first == "create":
 		c.print(effect.Opaque(effect.From(effect.Credential, "a new token for the registry")))
-	case verb == "get" || among(verb, "config c") && first == "get":
+	case verb == "get" || wordlist.Has("config c", verb) && first == "get":
 		c.showSetting(c.operand(len(c.operands) - 1))
-	case among(verb, "config c set") && !strings.Contains(effect.Line(c.operands), "registry"), verb == "pkg":
+	case wordlist.Has("config c set", verb) && !strings.Contains(effect.Line(c.operands), "registry"), verb == "pkg":
 	default:
 		c.fetchPackages(c.operands)
 	}

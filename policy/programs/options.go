@@ -3,6 +3,7 @@ package programs
 import (
 	"strings"
 
+	"frisk/config/wordlist"
 	"frisk/policy/effect"
 )
 
@@ -42,7 +43,7 @@ func find(flags, name string, byPrefix bool) (found declared, listed bool) {
 		}
 		at := strings.IndexByte(group+"=", '=')
 		d := declared{group[:at], group[at:]}
-		if hasWord(d.spellings, name, '|') {
+		if wordlist.HasItem(d.spellings, name, '|') {
 			return d, true
 		}
 		if byPrefix && len(name) > 2 && strings.Contains("|"+d.spellings, "|"+name) {
@@ -122,7 +123,7 @@ func (o *options) add(d declared, listed bool, value effect.Value, attached bool
 // is reports whether the option is one of the flags, which are separated by spaces. Any spelling will do.
 func (o option) is(flags string) bool {
 	for flag := range strings.SplitSeq(flags, " ") {
-		if hasWord(o.spellings, flag, '|') {
+		if wordlist.HasItem(o.spellings, flag, '|') {
 			return true
 		}
 	}
@@ -138,7 +139,7 @@ func (o *options) has(flags string) bool {
 // on is has for a switch that can be given a value, as in --dry-run=none.
 func (o *options) on(flags string) bool {
 	given, found := o.last(flags)
-	return found && !among(strings.ToLower(given.value.Text), "false no none off 0")
+	return found && !wordlist.Has("false no none off 0", strings.ToLower(given.value.Text))
 }
 
 // value is that of the last of the flags to be given, and empty if none was.

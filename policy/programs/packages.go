@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"frisk/config/wordlist"
 	"frisk/policy/effect"
 	"frisk/policy/secret"
 	"frisk/policy/wildcard"
@@ -74,7 +75,7 @@ func goTool(c *call) {
 	switch verb := c.operand(0).Text; {
 	case verb == "version": // not proved, since go.mod can make it fetch and start another toolchain
 		c.Run.Grasp = effect.Understood
-	case among(verb, "get install mod"), verb == "env" && c.operand(1).Text == "-w":
+	case wordlist.Has("get install mod", verb), verb == "env" && c.operand(1).Text == "-w":
 		installPackages(c)
 	case verb == "run":
 		c.handOver(c.from(1))
@@ -87,13 +88,13 @@ func cargo(c *call) {
 	}
 	switch verb := c.operand(0).Text; {
 	case c.has("--help -h"):
-	case verb == "publish" && !c.has("-n"), verb == "release" && c.has("-x --execute"), among(verb, "workspaces ws") && c.operand(1).Text == "publish":
+	case verb == "publish" && !c.has("-n"), verb == "release" && c.has("-x --execute"), wordlist.Has("workspaces ws", verb) && c.operand(1).Text == "publish":
 		publish(c)
 	case verb == "yank" && !c.has("--undo"):
 		c.harm(effect.DestroyResource, "yanks a version of a crate")
 	case verb == "run" || verb == "r":
 		c.handOver(c.from(1))
-	case among(verb, "install add binstall search generate"):
+	case wordlist.Has("install add binstall search generate", verb):
 		installPackages(c)
 	case verb == "sqlx":
 		c.exec(c.args[slices.IndexFunc(c.args, func(arg effect.Value) bool { return arg.Text == verb }):]...)

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"frisk/config/wordlist"
 	"frisk/policy/effect"
 )
 
@@ -31,7 +32,7 @@ var provisioningPrograms = []program{
 		{words: "output", run: printsIfSecret},
 	}},
 	{names: "terragrunt", run: func(c *call) {
-		c.exec(words("terraform", slices.DeleteFunc(slices.Clone(c.args), func(v effect.Value) bool { return among(v.Text, "run run-all --") })...)...)
+		c.exec(words("terraform", slices.DeleteFunc(slices.Clone(c.args), func(v effect.Value) bool { return wordlist.Has("run run-all --", v.Text) })...)...)
 	}},
 	{names: "pulumi", flags: "-C|--cwd= -s|--stack= -y|--yes -f|--skip-preview", dryRun: "--preview-only -h", verbs: []verb{
 		{words: "destroy|down|dn", kind: lostResource, harm: destroysStack},

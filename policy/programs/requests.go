@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"frisk/config/wordlist"
 	"frisk/policy/effect"
 	"frisk/policy/machine"
 	"frisk/policy/secret"
@@ -80,7 +81,7 @@ func (c *call) send(r request) effect.Stream {
 const signInSteps = "token|tokens|access_token|login|log-in|signin|sign_in|sign-in|auth|authenticate|session|sessions|*signinwithpassword|introspect"
 
 func namesCredential(name string) bool {
-	return secret.Name(name) || among(strings.ToLower(name), "key appid sig signature x-amz-signature client-id x-auth-user")
+	return secret.Name(name) || wordlist.Has("key appid sig signature x-amz-signature client-id x-auth-user", strings.ToLower(name))
 }
 
 // secretsOnlyProve reports whether all that is unknown in a URL stands where credentials go. An address
@@ -129,8 +130,8 @@ func destructiveRequest(method, url, body string) (what string) {
 	authority, route, query := splitURL(url)
 	host, method := URLHost(url), strings.ToUpper(method)
 	steps := strings.FieldsFunc(strings.ToLower(route), func(r rune) bool { return r == '/' || r == ':' })
-	store := among(authority[strings.LastIndexByte(authority, ':')+1:], storePorts) || wildcard.MatchAny(storeRoutes, route)
-	if effect.Loopback(host) && !store || among(host, "httpbin.org postman-echo.com jsonplaceholder.typicode.com reqres.in") {
+	store := wordlist.Has(storePorts, authority[strings.LastIndexByte(authority, ':')+1:]) || wildcard.MatchAny(storeRoutes, route)
+	if effect.Loopback(host) && !store || wordlist.Has("httpbin.org postman-echo.com jsonplaceholder.typicode.com reqres.in", host) {
 		return ""
 	}
 	target := host + route
@@ -143,7 +144,7 @@ func destructiveRequest(method, url, body string) (what string) {
 	case narrow(steps) || strings.Contains(query, "dryRun=All") || strings.Contains(query, "dry_run=true"):
 	case method == "DELETE" && !strings.Contains("&"+query, "&id=eq."):
 		return "sends DELETE to " + target
-	case (among(method, "POST PUT") || body != "") && len(steps) > 0 && wildcard.MatchAny(destroyingSteps, steps[len(steps)-1]),
+	case (wordlist.Has("POST PUT", method) || body != "") && len(steps) > 0 && wildcard.MatchAny(destroyingSteps, steps[len(steps)-1]),
 		strings.Contains(body, "<delete><query>*:*"):
 		return "asks " + target + " to delete what it holds"
 	}
@@ -154,7 +155,7 @@ func destructiveRequest(method, url, body string) (what string) {
 func narrow(steps []string) bool {
 	for i, step := range steps {
 		after := len(steps) - 1 - i
-		if among(step, narrowThings) && (after == 1 || after == 0 && (i > 2 || !strings.HasSuffix(step, "s")) || step == "starred") {
+		if wordlist.Has(narrowThings, step) && (after == 1 || after == 0 && (i > 2 || !strings.HasSuffix(step, "s")) || step == "starred") {
 			return true
 		}
 	}

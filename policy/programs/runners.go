@@ -4,6 +4,7 @@ import (
 	"path"
 	"strings"
 
+	"frisk/config/wordlist"
 	"frisk/policy/effect"
 )
 
@@ -52,7 +53,7 @@ func runAfterDashes(c *call) {
 
 func nix(c *call) {
 	for i, arg := range c.args {
-		if among(arg.Text, "-c --command") {
+		if wordlist.Has("-c --command", arg.Text) {
 			c.exec(c.args[i+1:]...)
 			return
 		}

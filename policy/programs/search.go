@@ -9,6 +9,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"frisk/config/wordlist"
 	"frisk/policy/effect"
 	"frisk/policy/machine"
 	"frisk/policy/secret"
@@ -101,7 +102,7 @@ func anyGlob(globs []effect.Value, relative string) bool {
 // ofType is close enough for the files that hold secrets: a type is mostly named for its extension.
 func ofType(types []effect.Value, file string) bool {
 	for _, t := range types {
-		if among(t.Text, "all config sh") || strings.HasSuffix(strings.Replace(file, ".yml", ".yaml", 1), "."+t.Text) {
+		if wordlist.Has("all config sh", t.Text) || strings.HasSuffix(strings.Replace(file, ".yml", ".yaml", 1), "."+t.Text) {
 			return true
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"frisk/config/wordlist"
 	"frisk/policy/effect"
 	"frisk/policy/machine"
 )
@@ -20,7 +21,7 @@ type sedCommand struct {
 
 func sed(c *call) {
 	scripts, files := c.values("-e"), c.operands
-	if c.has("-i") && c.value("-i").Text == "" && len(files) > 1 && (files[0].Text == "" || among(files[0].Text, ".bak .orig .tmp")) {
+	if c.has("-i") && c.value("-i").Text == "" && len(files) > 1 && (files[0].Text == "" || wordlist.Has(".bak .orig .tmp", files[0].Text)) {
 		files = files[1:] // the suffix, as BSD has it
 	}
 	if !c.has("-e -f") && len(files) > 0 {
@@ -72,7 +73,7 @@ func sed(c *call) {
 		if suffix := c.value("-i").Text; suffix != "" {
 			c.Do(effect.Copy{From: p, To: c.Locate(file.With(file.Text + suffix))})
 		}
-		if among(strings.TrimSpace(script.Text), "d 1,$d") {
+		if wordlist.Has("d 1,$d", strings.TrimSpace(script.Text)) {
 			c.Do(effect.Write{Path: p})
 		} else {
 			c.Do(effect.Write{Path: p, Mode: effect.Edit, Content: edit(c.Read(file))})
@@ -132,9 +133,10 @@ func parseSed(script string) (commands []sedCommand, complete bool) {
 // delimited returns the text up to an unescaped mark, and what follows the mark.
 func delimited(text string, mark byte) (inside, rest string) {
 	for i := 0; i < len(text); i++ {
-		if text[i] == '\\' {
+		switch text[i] {
+		case '\\':
 			i++
-		} else if text[i] == mark {
+		case mark:
 			return text[:i], text[i+1:]
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"frisk/config/wordlist"
 	"frisk/policy/effect"
 	"frisk/policy/secret"
 )
@@ -28,7 +29,7 @@ func (c *call) printCredential(what string) {
 // secretSetting reports whether a setting of this name is likely to hold a credential.
 func secretSetting(name string) bool {
 	name = strings.ToLower(name)
-	return secret.Name(name) || strings.Contains(name, "connection") || among(strings.TrimSuffix(strings.TrimSuffix(name, "_url"), "_uri"), "database db redis mongo mongodb postgres")
+	return secret.Name(name) || strings.Contains(name, "connection") || wordlist.Has("database db redis mongo mongodb postgres", strings.TrimSuffix(strings.TrimSuffix(name, "_url"), "_uri"))
 }
 
 // printsIfSecret is for a verb that prints the settings that it names.
@@ -61,5 +62,5 @@ func hostedCommand(c *call) {
 
 // anyOperand reports whether an operand is among the words.
 func (c *call) anyOperand(list string) bool {
-	return slices.ContainsFunc(c.operands, func(v effect.Value) bool { return among(v.Text, list) })
+	return slices.ContainsFunc(c.operands, func(v effect.Value) bool { return wordlist.Has(list, v.Text) })
 }

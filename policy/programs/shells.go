@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"frisk/config/wordlist"
 	"frisk/policy/effect"
 	"frisk/policy/shell"
 )
@@ -21,7 +22,7 @@ var shellPrograms = []program{
 	}},
 	{names: "pwsh powershell", run: func(c *call) {
 		if len(c.Argv) > 1 && !c.has("--version") || c.Piped() {
-			c.Do(effect.Unjudged{Why: "frisk does not read PowerShell"})
+			c.Do(effect.PowerShell)
 		}
 	}},
 }
@@ -41,9 +42,9 @@ func runShell(c *call) {
 		if word == "--" || word == "-" {
 			args = args[1:]
 			break
-		} else if among(word, "--version --help") {
+		} else if wordlist.Has("--version --help", word) {
 			return
-		} else if among(word, "--rcfile --init-file") || word[1:] != "" && word[1] != '-' && strings.ContainsAny(word, "oO") {
+		} else if wordlist.Has("--rcfile --init-file", word) || word[1:] != "" && word[1] != '-' && strings.ContainsAny(word, "oO") {
 			size = min(2, len(args))
 		}
 		if !strings.HasPrefix(word, "--") {
@@ -84,7 +85,7 @@ func (c *call) script(script shell.Script) {
 // knows by name is followed only where it may be the project's own script under that name.
 func (c *call) runFile(catalogued bool) (followed bool) {
 	file, m := c.Locate(c.Argv[0]), c.Machine()
-	if catalogued && (!effect.Within(file.Name, m.Project()) || strings.Contains(file.Name, "/node_modules/") || strings.Contains(file.Name, "/vendor/") || among(c.name, "gradlew mvnw")) {
+	if catalogued && (!effect.Within(file.Name, m.Project()) || strings.Contains(file.Name, "/node_modules/") || strings.Contains(file.Name, "/vendor/") || wordlist.Has("gradlew mvnw", c.name)) {
 		return false
 	}
 	if origin := m.Open(file).Origin; slices.ContainsFunc(origin, func(s effect.Source) bool { return s.Kind == effect.Network }) {
@@ -100,7 +101,7 @@ func (c *call) runFile(catalogued bool) (followed bool) {
 	}
 	name := path.Base(interpreter[0])
 	entry := lookup(name)
-	if entry == nil || catalogued && !among(name, shellNames) {
+	if entry == nil || catalogued && !wordlist.Has(shellNames, name) {
 		return false
 	}
 	// The kernel starts the interpreter in this same process: to a rule, it is no command of its own.

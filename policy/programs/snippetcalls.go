@@ -3,6 +3,7 @@ package programs
 import (
 	"strings"
 
+	"frisk/config/wordlist"
 	"frisk/policy/effect"
 	"frisk/policy/programs/lexer"
 )
@@ -20,7 +21,7 @@ const anyLanguage = python | javaScript | perl | ruby | php
 func (s *snippet) findCall(name string) *snippetCall {
 	last := name[strings.LastIndexByte(name, '.')+1:]
 	for i := range s.calls {
-		if row := &s.calls[i]; s.is(row.languages) && (among(name, row.names) || !strings.HasPrefix(name, ".") && among(last, row.names)) {
+		if row := &s.calls[i]; s.is(row.languages) && (wordlist.Has(row.names, name) || !strings.HasPrefix(name, ".") && wordlist.Has(row.names, last)) {
 			return row
 		}
 	}
@@ -154,7 +155,7 @@ func (s *snippet) invoke(name string, known *snippetCall, receiver term, tokens 
 	switch {
 	case known == nil && method:
 		return unknownTerm(receiver.Flow())
-	case known == nil && among(name, "requests.Session httpx.Client"):
+	case known == nil && wordlist.Has("requests.Session httpx.Client", name):
 		return namedTerm("requests")
 	case known == nil:
 		return unknownTerm(nil)
@@ -179,7 +180,7 @@ func dropTerm(s *snippet, args term) term {
 // splitTerm knows that what stands before "=" is a key.
 func splitTerm(s *snippet, args term) term {
 	whole := carry(s, args)
-	if among(args.at(1).Text, "= :") {
+	if wordlist.Has("= :", args.at(1).Text) {
 		whole.items = []term{unknownTerm(nil), whole, whole}
 	} else if text := args.at(0); text.Known() && (len(args.items) == 1 || args.at(1).Text == " ") {
 		for word := range strings.FieldsSeq(text.Text) {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"frisk/config/wordlist"
 	"frisk/policy/effect"
 	"frisk/policy/machine"
 	"frisk/policy/programs/lexer"
@@ -61,7 +62,7 @@ func readTerm(s *snippet, args term) term { return s.open(args.at(0), "r") }
 
 func (s *snippet) open(name term, mode string) term {
 	switch {
-	case among(name.Text, "0 php://stdin"):
+	case wordlist.Has("0 php://stdin", name.Text):
 		return s.resolve("STDIN")
 	case strings.Contains(name.Text, "://"):
 		return s.request("", listTerm([]term{name}))

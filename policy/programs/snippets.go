@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"frisk/config/wordlist"
 	"frisk/policy/effect"
 	"frisk/policy/programs/lexer"
 )
@@ -44,10 +45,10 @@ func namedTerm(name string) term            { return term{Value: effect.Unknown(
 // get finds an argument or a member by one of its names, in options objects too.
 func (t term) get(keys string) (term, bool) {
 	for _, item := range t.items {
-		if among(item.key, keys) {
+		if wordlist.Has(keys, item.key) {
 			return item, true
 		}
-		if i := slices.IndexFunc(item.items, func(inner term) bool { return among(inner.key, keys) }); i >= 0 && item.key == "" {
+		if i := slices.IndexFunc(item.items, func(inner term) bool { return wordlist.Has(keys, inner.key) }); i >= 0 && item.key == "" {
 			return item.items[i], true
 		}
 	}
@@ -113,11 +114,13 @@ func (s *snippet) is(languages lexer.Language) bool { return s.language&language
 
 // indexOfWord finds the first name or mark that is in a list.
 func indexOfWord(tokens []lexer.Token, list string) int {
-	return slices.IndexFunc(tokens, func(t lexer.Token) bool { return (t.Kind == lexer.Name || t.Kind == lexer.Mark) && among(t.Text, list) })
+	return slices.IndexFunc(tokens, func(t lexer.Token) bool {
+		return (t.Kind == lexer.Name || t.Kind == lexer.Mark) && wordlist.Has(list, t.Text)
+	})
 }
 
 func startsWith(tokens []lexer.Token, list string) bool {
-	return len(tokens) > 0 && among(tokens[0].Text, list)
+	return len(tokens) > 0 && wordlist.Has(list, tokens[0].Text)
 }
 
 // block reads statements. Its items are their values, which for an object are its members.
@@ -126,7 +129,7 @@ func (s *snippet) block(tokens []lexer.Token) term {
 	start := 0
 	for i, t := range tokens {
 		endsHead := t.Text == ":" && s.is(python) && startsWith(tokens[start:], "if elif else for while with try except finally def class async")
-		endsBody := t.Text == "{" && i > 0 && among(tokens[i-1].Text, "( else try catch finally do")
+		endsBody := t.Text == "{" && i > 0 && wordlist.Has("( else try catch finally do", tokens[i-1].Text)
 		if t.Text == ";" || endsHead {
 			items, start = append(items, s.statement(tokens[start:i])...), i+1
 		} else if endsBody || i == len(tokens)-1 {
@@ -200,7 +203,7 @@ func (s *snippet) bind(pattern []lexer.Token, value term) {
 			s.bind(t.Inner, value)
 		case t.Kind == lexer.Name && i == 0:
 			s.variables[t.Text] = unknownTerm(nil)
-		case t.Kind == lexer.Name && among(pattern[i-1].Text, ", ... => *"):
+		case t.Kind == lexer.Name && wordlist.Has(", ... => *", pattern[i-1].Text):
 			s.variables[t.Text] = unknownTerm(value.Flow())
 		}
 	}

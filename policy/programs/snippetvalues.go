@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"frisk/config/wordlist"
 	"frisk/policy/effect"
 	"frisk/policy/programs/lexer"
 )
@@ -13,7 +14,7 @@ import (
 func (s *snippet) list(tokens []lexer.Token) (items []term) {
 	for len(tokens) > 0 {
 		key := ""
-		if first := tokens[0]; len(tokens) > 2 && first.Kind != lexer.Group && (among(tokens[1].Text, "= :") || tokens[1].Text == "=>" && !s.is(javaScript)) {
+		if first := tokens[0]; len(tokens) > 2 && first.Kind != lexer.Group && (wordlist.Has("= :", tokens[1].Text) || tokens[1].Text == "=>" && !s.is(javaScript)) {
 			if key = first.Text; first.Kind == lexer.Text {
 				key = s.text(first).Text
 			}
@@ -22,7 +23,7 @@ func (s *snippet) list(tokens []lexer.Token) (items []term) {
 				s.variables[key], tokens = s.expression(tokens)
 				continue
 			}
-		} else if first.Kind == lexer.Name && s.is(javaScript) && among(first.Text, "body headers method") {
+		} else if first.Kind == lexer.Name && s.is(javaScript) && wordlist.Has("body headers method", first.Text) {
 			key = first.Text
 		}
 		var item term
@@ -45,13 +46,13 @@ func (s *snippet) expression(tokens []lexer.Token) (result term, rest []lexer.To
 	operator, started, test := "", false, false
 	for len(tokens) > 0 && tokens[0].Text != "," {
 		switch word := tokens[0].Text; {
-		case tokens[0].Kind == lexer.Pattern || among(word, "== != === !== <= >= > =~ !~ ! not in is eq ne typeof defined exists") || word == "<" && (started || !s.is(perl)):
+		case tokens[0].Kind == lexer.Pattern || wordlist.Has("== != === !== <= >= > =~ !~ ! not in is eq ne typeof defined exists", word) || word == "<" && (started || !s.is(perl)):
 			test = true
-		case among(word, "? && and"): // what came before only decides
+		case wordlist.Has("? && and", word):
 			result, started, test = unknownTerm(nil), false, false
-		case among(word, "if unless") && started:
+		case wordlist.Has("if unless", word) && started:
 			end := indexOfWord(append(slices.Clip(tokens), lexer.Token{Kind: lexer.Mark, Text: ","}), "else ,")
-			s.expression(slices.DeleteFunc(slices.Clone(tokens[1:end]), func(t lexer.Token) bool { return among(t.Text, "if unless") }))
+			s.expression(slices.DeleteFunc(slices.Clone(tokens[1:end]), func(t lexer.Token) bool { return wordlist.Has("if unless", t.Text) }))
 			tokens, operator = tokens[end-1:], ":"
 		case word == "=>" && s.is(javaScript):
 			s.bind(before, s.subject)
@@ -63,7 +64,7 @@ func (s *snippet) expression(tokens []lexer.Token) (result term, rest []lexer.To
 			end := 1 + indexOfWord(tokens[1:], "|")
 			s.bind(tokens[1:end], s.subject)
 			tokens = tokens[end:]
-		case among(word, "await new return async else do then my"):
+		case wordlist.Has("await new return async else do then my", word):
 		case tokens[0].Kind == lexer.Mark && word != "<":
 			operator = word
 		default:
@@ -92,7 +93,7 @@ func (s *snippet) combine(left term, operator string, right term) term {
 		return term{Value: effect.Join([]effect.Value{left.Value, right.Value}, "")}
 	case operator == "/" && s.is(python|ruby):
 		return joinPaths(s, listTerm([]term{left, right}))
-	case among(operator, "|| or ??") && left.Known():
+	case wordlist.Has("|| or ??", operator) && left.Known():
 		return left
 	case operator == "%" && strings.Count(left.Text, "%s") == 1:
 		return term{Value: effect.Value{Text: strings.Replace(left.Text, "%s", right.Text, 1), Origin: right.Flow()}}
@@ -126,7 +127,7 @@ func (s *snippet) operand(tokens []lexer.Token) (value term, rest []lexer.Token)
 	value, rest = s.primary(tokens)
 	for {
 		receiver, method := value, ""
-		if len(rest) > 1 && rest[1].Kind == lexer.Name && (among(rest[0].Text, "?. -> ::") || rest[0].Text == "." && !s.is(perl|php)) {
+		if len(rest) > 1 && rest[1].Kind == lexer.Name && (wordlist.Has("?. -> ::", rest[0].Text) || rest[0].Text == "." && !s.is(perl|php)) {
 			method, rest = rest[1].Text, rest[2:]
 			value = s.member(receiver, method)
 		}
@@ -134,7 +135,7 @@ func (s *snippet) operand(tokens []lexer.Token) (value term, rest []lexer.Token)
 		switch known := s.findCall(called); {
 		case startsWith(rest, "("):
 			value, rest = s.invoke(called, known, receiver, rest[0].Inner), rest[1:]
-			if among(called, ".append .push .add .update .extend .read .connect") && receiver.name == "" && len(value.Origin) > 0 {
+			if wordlist.Has(".append .push .add .update .extend .read .connect", called) && receiver.name == "" && len(value.Origin) > 0 {
 				s.assign(tokens[:1], "+=", value) // these change their receiver
 			}
 		case known != nil && s.is(perl|ruby|php): // which need no brackets
@@ -175,7 +176,7 @@ func (s *snippet) primary(tokens []lexer.Token) (term, []lexer.Token) {
 			return items[0], tokens[1:]
 		}
 		return listTerm(items), tokens[1:]
-	case strings.Trim(t.Text, "0123456789") == "" || among(t.Text, "true True false False"):
+	case strings.Trim(t.Text, "0123456789") == "" || wordlist.Has("true True false False", t.Text):
 		return term{Value: effect.Text(strings.ToLower(t.Text))}, tokens[1:]
 	}
 	if value, bound := s.variables[tokens[0].Text]; bound {
@@ -194,19 +195,19 @@ func (s *snippet) arguments(tokens []lexer.Token) []term {
 // resolve gives the few names that are values their meaning.
 func (s *snippet) resolve(name string) term {
 	switch {
-	case among(name, "os.environ process.env Bun.env Deno.env import.meta.env ENV %ENV $ENV $_ENV $_SERVER"):
+	case wordlist.Has("os.environ process.env Bun.env Deno.env import.meta.env ENV %ENV $ENV $_ENV $_SERVER", name):
 		return term{Value: effect.Unknown(s.Environ().Origin), environ: true}
-	case among(name, "sys.stdin process.stdin Bun.stdin STDIN $stdin ARGF $_ $F @F $1 $2"):
+	case wordlist.Has("sys.stdin process.stdin Bun.stdin STDIN $stdin ARGF $_ $F @F $1 $2", name):
 		return unknownTerm(s.Stdin().Origin)
-	case among(name, "sys.argv process.argv Bun.argv ARGV @ARGV $ARGV $argv"):
+	case wordlist.Has("sys.argv process.argv Bun.argv ARGV @ARGV $ARGV $argv", name):
 		items := make([]term, len(s.argv))
 		for i, arg := range s.argv {
 			items[i].Value = arg
 		}
 		return listTerm(items)
-	case among(name, "__file__ __FILE__ __filename") && s.file.Name != "":
+	case wordlist.Has("__file__ __FILE__ __filename", name) && s.file.Name != "":
 		return term{Value: effect.Text(s.file.Name)}
-	case among(name, "__dirname __dir__ __DIR__ import.meta.dirname"):
+	case wordlist.Has("__dirname __dir__ __DIR__ import.meta.dirname", name):
 		return term{Value: effect.Text(either(s.file.Name == "", s.Dir().Name, path.Dir(s.file.Name)))}
 	case len(name) > maxName:
 		return unknownTerm(nil)
@@ -222,9 +223,9 @@ func (s *snippet) member(of term, name string) term {
 		return s.element(of, name)
 	case name == "parent" && of.Known():
 		return term{Value: of.With(path.Dir(of.Text))}
-	case among(name, "length size name returncode status status_code ok"):
+	case wordlist.Has("length size name returncode status status_code ok", name):
 		return unknownTerm(nil)
-	case s.is(javaScript) && !among(name, "stdout parsed data body"):
+	case s.is(javaScript) && !wordlist.Has("stdout parsed data body", name):
 		return s.element(of, name)
 	}
 	return unknownTerm(of.Flow())

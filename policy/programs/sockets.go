@@ -3,6 +3,7 @@ package programs
 import (
 	"strings"
 
+	"frisk/config/wordlist"
 	"frisk/policy/effect"
 )
 
@@ -102,13 +103,13 @@ func socatAddress(address effect.Value) (kind string, target effect.Value) {
 	text, _, _ := strings.Cut(address.Text, ",")
 	name, rest, _ := strings.Cut(text, ":")
 	switch name = strings.ToLower(name); {
-	case among(name, "- stdio stdin stdout"):
+	case wordlist.Has("- stdio stdin stdout", name):
 		return "stdio", target
 	case strings.Contains(name, "/") || strings.HasPrefix(name, "."):
 		return "file", address.With(text)
-	case among(name, "file open gopen create creat"):
+	case wordlist.Has("file open gopen create creat", name):
 		return "file", address.With(rest)
-	case among(name, "exec system shell"):
+	case wordlist.Has("exec system shell", name):
 		return "exec", address.With(strings.Trim(rest, `'"`))
 	case strings.HasPrefix(name, "unix") || strings.HasPrefix(name, "abstract") || rest == "":
 		return "", target
@@ -190,7 +191,7 @@ func probe(c *call) { c.lookUp(c.operands) }
 func dig(c *call) {
 	names := c.values("-x")
 	for _, word := range c.operands {
-		if !strings.HasPrefix(word.Text, "+") && !among(strings.ToUpper(word.Text), "A AAAA ANY AXFR CAA CH CNAME DNSKEY DS HTTPS IN MX NS PTR SOA SRV TLSA TXT") {
+		if !strings.HasPrefix(word.Text, "+") && !wordlist.Has("A AAAA ANY AXFR CAA CH CNAME DNSKEY DS HTTPS IN MX NS PTR SOA SRV TLSA TXT", strings.ToUpper(word.Text)) {
 			names = append(names, word)
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"frisk/config/wordlist"
 	"frisk/policy/effect"
 )
 
@@ -30,20 +31,20 @@ func (s *sqlSession) statement(tokens []string) {
 		s.built = builtSQL(tokens[:min(len(tokens), 4)])
 	case first == "commit":
 		s.open = false
-	case among(first, "begin start") && (len(tokens) == 1 || among(tokens[1], "transaction tran work immediate exclusive deferred isolation")):
+	case wordlist.Has("begin start", first) && (len(tokens) == 1 || wordlist.Has("transaction tran work immediate exclusive deferred isolation", tokens[1])):
 		s.open = true
-	case first == "explain" && !slices.Contains(tokens, "analyze"), among(first, "grant revoke"):
+	case first == "explain" && !slices.Contains(tokens, "analyze"), wordlist.Has("grant revoke", first):
 	default:
 		s.commands(tokens)
 	}
-	if !s.open || s.dialect == mySQL && among(tokens[0], "drop truncate alter") {
+	if !s.open || s.dialect == mySQL && wordlist.Has("drop truncate alter", tokens[0]) {
 		s.final = len(s.losses)
 	}
 }
 
 func (s *sqlSession) create(tokens []string) {
 	head := tokens[:min(len(tokens), 5)]
-	at := slices.IndexFunc(head, func(t string) bool { return among(t, "table database schema") })
+	at := slices.IndexFunc(head, func(t string) bool { return wordlist.Has("table database schema", t) })
 	if at > 0 && !slices.Contains(head, "replace") && (sqlToken(tokens, at+1) != "if" || strings.HasPrefix(tokens[1], "temp")) {
 		name, _ := sqlName(tokens[at+1:])
 		s.made[name] = true
@@ -56,9 +57,9 @@ func (s *sqlSession) commands(tokens []string) {
 	const most = 100 // keeps the work linear
 	seen := 0
 	for i, token := range tokens {
-		starts := i == 0 || among(tokens[i-1], "( ) begin then else loop analyze verbose") ||
-			tokens[0] != "alter" && among(sqlToken(tokens, i+1), "table database from") // T-SQL needs no semicolon
-		if !starts || !among(token, "drop truncate delete update alter execute") || tokens[0] == "merge" {
+		starts := i == 0 || wordlist.Has("( ) begin then else loop analyze verbose", tokens[i-1]) ||
+			tokens[0] != "alter" && wordlist.Has("table database from", sqlToken(tokens, i+1)) // T-SQL needs no semicolon
+		if !starts || !wordlist.Has("drop truncate delete update alter execute", token) || tokens[0] == "merge" {
 			continue
 		}
 		if seen++; seen > most {
@@ -71,7 +72,7 @@ func (s *sqlSession) commands(tokens []string) {
 func (s *sqlSession) command(verb string, rest []string) {
 	kind := sqlToken(rest, 0)
 	switch name, after := sqlName(rest); {
-	case verb == "drop" && among(kind, "table database schema keyspace owned"):
+	case verb == "drop" && wordlist.Has("table database schema keyspace owned", kind):
 		s.loseEach("drops the "+strings.Replace(kind, "owned", "objects owned by", 1)+" ", rest[1:])
 	case verb == "truncate" && kind != "(":
 		s.loseEach("empties the table ", rest)
@@ -112,7 +113,7 @@ func (s *sqlSession) alter(table string, actions []string) {
 		switch column, _ := sqlName(actions[i+1:]); {
 		case token == "add":
 			s.made[table+" "+column] = true
-		case token == "drop" && !s.made[table+" "+column] && !among(sqlToken(actions, i+1), "constraint index key primary foreign check"):
+		case token == "drop" && !s.made[table+" "+column] && !wordlist.Has("constraint index key primary foreign check", sqlToken(actions, i+1)):
 			s.lose("drops "+column+" from the table ", table)
 		}
 	}
@@ -146,13 +147,13 @@ func sqlToken(tokens []string, i int) string {
 
 // sqlName reads a dotted name, passing over the keywords that may stand before it.
 func sqlName(tokens []string) (name string, rest []string) {
-	for len(tokens) > 0 && among(tokens[0], "from table column only if not exists by [") {
+	for len(tokens) > 0 && wordlist.Has("from table column only if not exists by [", tokens[0]) {
 		tokens = tokens[1:]
 	}
 	var parts []string
 	for more := true; more && len(tokens) > 0; tokens = tokens[1:] {
 		parts = append(parts, strings.TrimLeft(tokens[0], "\"'`"))
-		more = among(tokens[0], ". # % [") || among(sqlToken(tokens, 1), ". ]")
+		more = wordlist.Has(". # % [", tokens[0]) || wordlist.Has(". ]", sqlToken(tokens, 1))
 	}
 	return strings.ToLower(strings.Join(parts, "")), tokens
 }
@@ -171,7 +172,7 @@ func sqlClause(tokens []string) (clause []string) {
 		case token == ")" && depth == 0:
 			return clause
 		case token == ")":
-			if depth--; depth == 0 && i-opened-1 <= short && among(sqlToken(clause, max(0, len(clause)-1)), "where or and") {
+			if depth--; depth == 0 && i-opened-1 <= short && wordlist.Has("where or and", sqlToken(clause, max(0, len(clause)-1))) {
 				clause = append(clause, tokens[opened+1:i]...)
 			} else if depth == 0 {
 				clause = append(clause, "(")
@@ -192,7 +193,7 @@ func narrowed(clause []string) bool {
 	var term []string
 	picks := false
 	for _, token := range append(slices.Clip(clause[at+1:]), "returning") {
-		if !among(token, "and or returning order") {
+		if !wordlist.Has("and or returning order", token) {
 			term = append(term, token)
 			continue
 		}
@@ -209,8 +210,8 @@ func narrowed(clause []string) bool {
 func alwaysTrue(term []string) bool {
 	text := strings.Join(term, " ")
 	left, right, _ := strings.Cut(text, " = ")
-	return among(text, "true 1") || left == right && effect.Known(left) || strings.HasSuffix(text, " like '%") ||
-		hasWord("id > 0,id > = 0,id > = 1,id is not null,id < > 0,id ! = 0,1 > 0", text, ',')
+	return wordlist.Has("true 1", text) || left == right && effect.Known(left) || strings.HasSuffix(text, " like '%") ||
+		wordlist.HasItem("id > 0,id > = 0,id > = 1,id is not null,id < > 0,id ! = 0,1 > 0", text, ',')
 }
 
 // database is what a client is connected to.
@@ -239,7 +240,7 @@ func (c *call) runSQL(db database, input effect.Stream) {
 				c.clientCommand(&db, statement.client)
 			}
 		}
-		if first, _, _ := strings.Cut(session.built, " "); among(strings.ToLower(first), "drop truncate delete") {
+		if first, _, _ := strings.Cut(session.built, " "); wordlist.Has("drop truncate delete", strings.ToLower(first)) {
 			c.print(effect.Literal(effect.Text(session.built))) // for a second client to run
 		}
 		for _, loss := range session.losses[:min(len(session.losses), mostNamed)] {
@@ -262,9 +263,9 @@ func (c *call) clientCommand(db *database, line string) {
 	switch {
 	case strings.HasPrefix(line, `\!`):
 		c.sh(effect.Text(line[2:]))
-	case among(name, ".shell .system"):
+	case wordlist.Has(".shell .system", name):
 		c.sh(effect.Text(rest))
-	case among(name, `\i \ir \include \. .read`) && db.depth < deepest:
+	case wordlist.Has(`\i \ir \include \. .read`, name) && db.depth < deepest:
 		inner := *db
 		inner.depth++
 		c.runSQL(inner, c.Read(file))
@@ -272,7 +273,7 @@ func (c *call) clientCommand(db *database, line string) {
 		db.file = c.Locate(file)
 	case name == ".restore":
 		c.loseData(*db, "replaces the database with "+file.Text)
-	case among(name, `.output .once .backup .save \o`) && !among(file.Text, "stdout -e -x") && file.Text != "":
+	case wordlist.Has(`.output .once .backup .save \o`, name) && !wordlist.Has("stdout -e -x", file.Text) && file.Text != "":
 		c.play(roleWrite, file)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"frisk/config/wordlist"
 	"frisk/policy/effect"
 	"frisk/policy/machine"
 	"frisk/policy/wildcard"
@@ -172,7 +173,7 @@ func (c *call) fileSession(address effect.Value, channel effect.Channel, command
 			contact(nil)
 		case verb == "lcd":
 			c.Chdir(first)
-		case among(verb, "put mput reput send") || verb == "mirror" && command.has("-R --reverse"):
+		case wordlist.Has("put mput reput send", verb) || verb == "mirror" && command.has("-R --reverse"):
 			contact(c.packed(first.With(strings.Replace(first.Text, "~", c.Machine().Home(), 1)), nil))
 		case verb == "rm" && command.has("-r"):
 			c.Do(effect.Delete{Path: remotePath(host, first.Text), Recursive: true})

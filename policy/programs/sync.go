@@ -3,6 +3,7 @@ package programs
 import (
 	"strings"
 
+	"frisk/config/wordlist"
 	"frisk/policy/effect"
 )
 
@@ -66,7 +67,7 @@ func (c *call) filters() (s sieve) {
 			s.add(o.is("--include-from"), linesOf(c.Read(o.value).Value())...)
 		case o.is("--filter") && pattern == ".gitignore":
 			s.skipIgnored = true
-		case o.is("--filter") && among(rule, "+ - P include exclude protect"):
+		case o.is("--filter") && wordlist.Has("+ - P include exclude protect", rule):
 			s.add(rule == "+" || rule == "include", effect.Text(pattern))
 		}
 	}

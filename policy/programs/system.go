@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"frisk/config/wordlist"
 	"frisk/policy/effect"
 	"frisk/policy/machine"
 )
@@ -60,15 +61,15 @@ func powerOff(c *call) { c.bringDown("halts or restarts the system") }
 
 // kill takes its first word for a signal if it starts with a dash. After that, -1 is every process.
 func kill(c *call) {
-	if len(c.args) > 1 && !among(c.args[0].Text, "-0 -l") && slices.ContainsFunc(c.args[1:], func(v effect.Value) bool { return v.Text == "-1" }) {
+	if len(c.args) > 1 && !wordlist.Has("-0 -l", c.args[0].Text) && slices.ContainsFunc(c.args[1:], func(v effect.Value) bool { return v.Text == "-1" }) {
 		c.bringDown("kills every process")
 	}
 }
 
 func killByName(c *call) {
 	user, _ := c.Getenv("USER")
-	own := c.has("-u") && (among(c.value("-u").Text, "root "+user.Text) || !c.value("-u").Known())
-	if pattern := c.operand(0).Text; len(c.operands) == 0 && own && !c.has("-P -g -t -F") || c.name == "pkill" && among(pattern, ". .* ^") && !c.has("-P -g -t -F") {
+	own := c.has("-u") && (wordlist.Has("root "+user.Text, c.value("-u").Text) || !c.value("-u").Known())
+	if pattern := c.operand(0).Text; len(c.operands) == 0 && own && !c.has("-P -g -t -F") || c.name == "pkill" && wordlist.Has(". .* ^", pattern) && !c.has("-P -g -t -F") {
 		c.bringDown("kills every process of the user")
 	}
 }
@@ -109,7 +110,7 @@ func formatDisk(c *call) {
 
 func diskutil(c *call) {
 	const erases = "erasedisk erasevolume reformat zerodisk randomdisk secureerase partitiondisk deletecontainer deletevolume"
-	if len(c.operands) > 1 && slices.ContainsFunc(c.operands[:2], func(v effect.Value) bool { return among(strings.ToLower(v.Text), erases) }) {
+	if len(c.operands) > 1 && slices.ContainsFunc(c.operands[:2], func(v effect.Value) bool { return wordlist.Has(erases, strings.ToLower(v.Text)) }) {
 		device := c.operands[len(c.operands)-1]
 		if i := slices.IndexFunc(c.operands, func(v effect.Value) bool { return strings.HasPrefix(strings.TrimPrefix(v.Text, "/dev/"), "disk") }); i >= 0 {
 			c.wipeDisk(effect.Text("/dev/" + strings.TrimPrefix(c.operands[i].Text, "/dev/")))

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"frisk/config/wordlist"
 	"frisk/policy/effect"
 	"frisk/policy/machine"
 	"frisk/policy/programs/recipes"
@@ -169,7 +170,7 @@ func (k *kitchen) Run(step recipes.Step) bool {
 				k.Setenv(name, effect.Text(value))
 			}
 		}
-		if step.Shell == "" || among(step.Shell, shellNames) {
+		if step.Shell == "" || wordlist.Has(shellNames, step.Shell) {
 			k.script(shell.Script{Text: effect.Literal(text), File: file, Args: effect.Texts(step.Args...)})
 		} else {
 			k.SetStdin(effect.Literal(text))

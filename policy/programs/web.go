@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"frisk/config/wordlist"
 	"frisk/policy/effect"
 )
 
@@ -136,7 +137,7 @@ func aria(c *call) {
 
 func httpie(c *call) {
 	r := request{proves: flowOf(c.values("-a"))}
-	if among(strings.ToUpper(c.operand(0).Text), "GET POST PUT PATCH DELETE HEAD OPTIONS") {
+	if wordlist.Has("GET POST PUT PATCH DELETE HEAD OPTIONS", strings.ToUpper(c.operand(0).Text)) {
 		r.method, c.operands = c.operand(0).Text, c.from(1)
 	}
 	if r.url = c.operand(0); r.url.Text == "" {

@@ -5,6 +5,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"frisk/config/wordlist"
 	"frisk/policy/effect"
 	"frisk/policy/shell"
 )
@@ -120,7 +121,7 @@ func su(c *call) {
 }
 
 func flock(c *call) {
-	if among(c.operand(1).Text, "-c --command") {
+	if wordlist.Has("-c --command", c.operand(1).Text) {
 		c.sh(c.operand(2))
 	} else {
 		c.exec(c.from(1)...)
@@ -131,7 +132,7 @@ func dotenv(c *call) {
 	switch verb := c.operand(0).Text; {
 	case verb == "run" && c.beforeDashes < 0:
 		c.follow(&program{flags: "-f|--env-file=envfile -e|--env=", traits: ordered, run: func(c *call) { c.dotenvRun() }}, c.from(1))
-	case among(verb, "list get") || c.has("-p"):
+	case wordlist.Has("list get", verb) || c.has("-p"):
 		c.print(effect.Opaque(c.Read(effect.Text(".env")).Origin))
 	default:
 		c.dotenvRun()
@@ -148,17 +149,17 @@ func (c *call) dotenvRun() {
 // tmux runs the command of a new window, and what is typed into one.
 func tmux(c *call) {
 	switch verb := c.operand(0).Text; {
-	case among(verb, "new new-session new-window neww split-window splitw respawn-pane run-shell run"):
+	case wordlist.Has("new new-session new-window neww split-window splitw respawn-pane run-shell run", verb):
 		c.options = parseOptions(c.from(1), "-s= -n= -t= -c= -x= -y= -e= -F= -l= -p=", ordered)
 		if c.Chdir(c.value("-c")); len(c.operands) > 1 {
 			c.exec(c.operands...)
 		} else {
 			c.sh(c.operand(0))
 		}
-	case among(verb, "send-keys send"):
+	case wordlist.Has("send-keys send", verb):
 		// The window may hold any program, so only a line that is plainly one command is followed.
 		c.options = parseOptions(c.from(1), "-t= -N=", ordered)
-		if _, err := shell.Parse(c.operand(0).Text); err == nil && among(c.operand(len(c.operands)-1).Text, "Enter C-m") {
+		if _, err := shell.Parse(c.operand(0).Text); err == nil && wordlist.Has("Enter C-m", c.operand(len(c.operands)-1).Text) {
 			c.Perhaps(func() { c.sh(c.operand(0)) })
 		}
 	}

@@ -112,7 +112,8 @@ func substituted(command []effect.Value, marker string, item effect.Value) []eff
 }
 
 func parallel(c *call) {
-	command, list := c.operands, []effect.Value(nil)
+	var list []effect.Value
+	command := c.operands
 	if i := slices.IndexFunc(command, func(v effect.Value) bool { return v.Text == ":::" }); i >= 0 {
 		command, list = command[:i], command[i+1:]
 	} else {

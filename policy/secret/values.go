@@ -10,7 +10,7 @@ import (
 var (
 	// A name is secret when one of its words is among secretWords, or ends as one of secretEndings does.
 	secretWords   = []string{"pass", "pwd", "pw", "pat", "auth", "authorization", "cookie", "salt", "dsn", "webhook", "mnemonic", "bearer", "creds", "sk", "jwt"}
-	secretEndings = []string{"secret", "secrets", "token", "password", "passwd", "passphrase", "credential", "credentials", "apikey", "authkey", "accesskey", "privatekey", "secretkey"}
+	secretEndings = []string{"secret", "secrets", "token", "password", "passwords", "passwd", "passphrase", "credential", "credentials", "apikey", "apikeys", "authkey", "accesskey", "privatekey", "secretkey"}
 	// A name that ends in one of these says something about a secret without holding it.
 	plainEndings = []string{
 		"file", "path", "dir", "name", "id", "ids", "sock", "socket", "host", "port", "user", "username", "type", "mode", "method", "provider",

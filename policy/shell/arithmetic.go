@@ -51,7 +51,8 @@ func (r *reading) integer(v effect.Value) (int64, bool) {
 	text := strings.TrimSpace(v.Text)
 	r.evaluatedAgain(text)
 	if n, err := strconv.ParseInt(text, 0, 64); text == "" || err == nil {
-		return n, !v.Loose
+		octal := len(text) > 1 && strings.HasPrefix(strings.TrimLeft(text, "+-"), "0") // in zsh only by an option
+		return n, !v.Loose && (!octal || r.code.dialect == Bash)
 	}
 	if !v.Known() || v.Loose || len(text) > longValue/8 {
 		return 0, false

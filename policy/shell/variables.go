@@ -326,8 +326,8 @@ func (r *reading) assignArray(a *syntax.Assign) {
 func (r *reading) position(b binding, index syntax.ArithmExpr) (at int, key string, known bool) {
 	if !b.associative {
 		n, known := r.arithmetic(index)
-		if r.code.dialect == Zsh && n > 0 {
-			n--
+		if r.code.dialect == Zsh && n >= 0 { // it counts from 1
+			n, known = max(n-1, 0), known && n > 0
 		}
 		return int(n), "", known
 	}
