@@ -93,7 +93,7 @@ func concatenations(streams []Stream) []Value {
 	}
 	joined := make([]Value, len(rows))
 	for i, row := range rows {
-		joined[i] = Join(row, "")
+		joined[i] = Splice(row, "")
 	}
 	return joined
 }

@@ -97,6 +97,24 @@ func Join(values []Value, separator string) Value {
 	return joined
 }
 
+// Splice is Join for text that is read again. Some lines of a listing are no longer that once they share a line with other text.
+func Splice(values []Value, separator string) Value {
+	if len(values) > 1 && slices.ContainsFunc(values, Value.SomeLines) {
+		values = slices.DeleteFunc(slices.Clone(values), func(v Value) bool { return v.Text == "" && separator == "" && len(v.Origin) == 0 })
+		for i, v := range values {
+			gluedBefore := i > 0 && !strings.HasSuffix(values[i-1].Text+separator, "\n")
+			gluedAfter := i+1 < len(values) && !strings.HasSuffix(v.Text, "\n") && !strings.HasPrefix(separator+values[i+1].Text, "\n")
+			if v.SomeLines() && (gluedBefore || gluedAfter) {
+				values[i] = v.With(Gap)
+			}
+		}
+	}
+	return Join(values, separator)
+}
+
+// SomeLines reports whether the value stands for some of its lines, in any order.
+func (v Value) SomeLines() bool { return v.Loose && (v.Known() || strings.Contains(v.Text, "\n")) }
+
 // Widen returns one value that covers them all: their common prefix and suffix around a Gap.
 func Widen(values []Value) Value {
 	if len(values) == 1 {

@@ -113,7 +113,9 @@ func (r *reading) binary(expr *syntax.BinaryArithm) (int64, bool) {
 		y, knownY := r.arithmetic(expr.Y)
 		return bit(y != 0), knownY
 	}
+	before := r.s
 	y, knownY := r.arithmetic(expr.Y)
+	knownX = knownX && (r.code.dialect == Bash || r.s == before) // zsh may read a variable after the other side has changed it
 	if n, valid := operate(op, x, y); valid {
 		return n, knownX && knownY
 	}

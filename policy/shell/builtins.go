@@ -166,7 +166,7 @@ func changeDir(r *reading, argv []effect.Value) flow {
 	if target.Text == "" && name == "cd" {
 		r.rebind("OLDPWD", scalar(effect.Text(from)))
 		return succeed(r.s)
-	} else if someLines(target) && strings.Contains(target.Text, "\n") {
+	} else if target.SomeLines() && strings.Contains(target.Text, "\n") {
 		target.Text = effect.Gap
 	}
 	m := r.s.machine

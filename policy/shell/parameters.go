@@ -187,7 +187,11 @@ func (r *reading) conditional(out []piece, p *syntax.ParamExp, op *operand, q qu
 	if q == inQuotes {
 		out = append(out, piece{quoting: q})
 	}
-	return r.pieces(out, r.fallback(p.Exp.Word, q), max(q, expanded)), true
+	parts := r.fallback(p.Exp.Word, q)
+	if r.code.dialect == Bash { // zsh does not split the word
+		q = max(q, expanded)
+	}
+	return r.pieces(out, parts, q), true
 }
 
 // fallback is the word in ${name:-word}. Between quotes a tilde is plain text there, and "}" can be escaped.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"mvdan.cc/sh/v3/syntax"
 
@@ -95,6 +96,7 @@ func formatted(modifiers string, verb byte, arg effect.Value) effect.Value {
 	case verb == 's' && modifiers == "":
 		return arg
 	case !arg.Known() || arg.Loose || len(modifiers) > longestModifiers:
+	case modifiers != "" && utf8.RuneCountInString(arg.Text) < len(arg.Text): // shells differ on what a width counts
 	case verb == 's':
 		return arg.With(fmt.Sprintf("%"+strings.TrimPrefix(modifiers, "0")+"s", arg.Text))
 	case verb == 'b':

@@ -44,7 +44,7 @@ func read(r *reading, argv []effect.Value) flow {
 	switch {
 	case has(given, 'n') || has(given, 'N') || !has(given, 'r') && strings.Contains(first, `\`):
 		line, status, rest = effect.Unknown(text.Origin), undecided, effect.Gap
-	case someLines(text) && (r.loop == nil || !r.tested): // any line may come first; a loop gets to them all
+	case text.SomeLines() && (r.loop == nil || !r.tested): // any line may come first; a loop gets to them all
 		line, rest = effect.Unknown(text.Origin), text.Text
 	case strings.HasPrefix(first, effect.Gap) && !text.Filled: // any number of lines
 		line, status, rest = line.With(effect.Gap), undecided, effect.Gap

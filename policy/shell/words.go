@@ -49,13 +49,28 @@ func (r *reading) fields(words []*syntax.Word) []effect.Value {
 
 // expand appends the fields that one word becomes.
 func (r *reading) expand(fields []effect.Value, word *syntax.Word, valueAt int) []effect.Value {
-	for _, parts := range r.braces(word.Parts) {
-		if len(parts) == 0 && r.code.dialect == Zsh {
+	words := r.braces(word.Parts)
+	for _, parts := range words {
+		before, pieces := len(fields), r.pieces(nil, r.withTildes(parts, valueAt), bare)
+		if r.code.dialect == Zsh {
+			pieces = r.lateTilde(pieces)
+		}
+		if fields = r.split(fields, pieces); r.code.dialect == Zsh && len(words) > 1 && len(fields) == before {
 			fields = append(fields, effect.Value{})
 		}
-		fields = r.split(fields, r.pieces(nil, r.withTildes(parts, valueAt), bare))
 	}
 	return fields
+}
+
+// lateTilde follows zsh, which looks for "~" after the other expansions: "$empty"~/x is in the home folder.
+func (r *reading) lateTilde(pieces []piece) []piece {
+	i := slices.IndexFunc(pieces, func(p piece) bool { return p.Text != "" })
+	if i < 1 || pieces[i].quoting != bare || !strings.HasPrefix(pieces[i].Text, "~/") && (pieces[i].Text != "~" || i+1 < len(pieces)) {
+		return pieces
+	}
+	home, _ := r.tilde("")
+	pieces[i].Text = pieces[i].Text[1:]
+	return slices.Insert(pieces, i, piece{Value: effect.Text(home), quoting: inQuotes})
 }
 
 // plainWord is the short way for a word that nothing happens to.
@@ -118,25 +133,14 @@ func (r *reading) pattern(word *syntax.Word) effect.Value {
 
 func (r *reading) concat(values ...effect.Value) effect.Value { return r.joinWith(values, "") }
 
-// joinWith joins text. What is some lines of a listing is no longer that once it shares a line with other text.
 func (r *reading) joinWith(values []effect.Value, separator string) effect.Value {
 	size := 0
 	for _, v := range values {
 		size += len(v.Text) + len(separator)
 	}
 	r.spend(size / bytesPerWork)
-	if len(values) > 1 && slices.ContainsFunc(values, someLines) {
-		values = slices.DeleteFunc(slices.Clone(values), func(v effect.Value) bool { return v.Text == "" && separator == "" && len(v.Origin) == 0 })
-		for i, v := range values {
-			if someLines(v) && (i > 0 && !strings.HasSuffix(values[i-1].Text+separator, "\n") || i+1 < len(values) && !strings.HasPrefix(separator+values[i+1].Text, "\n")) {
-				values[i] = v.With(effect.Gap)
-			}
-		}
-	}
-	return effect.Join(values, separator)
+	return effect.Splice(values, separator)
 }
-
-func someLines(v effect.Value) bool { return v.Loose && (v.Known() || strings.Contains(v.Text, "\n")) }
 
 // literal is text from the source. A gap in it is the unknown part of text that is being run as code.
 func (r *reading) literal(text string) effect.Value {
