@@ -12,6 +12,8 @@ type Place struct {
 	// Doubtful says that the effect takes this form only if an earlier step fails for no reason that frisk can see,
 	// or that it was found in code of which frisk cannot tell what runs.
 	Doubtful bool
+	// Guarded says that the effect needs a variable which nothing is known to set, and that the call stops short if it is empty.
+	Guarded bool
 }
 
 // Path is a clean absolute path. It may hold gaps, and start with one.

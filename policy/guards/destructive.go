@@ -79,7 +79,7 @@ func (j *judge) delete(e effect.Delete) {
 }
 
 func (j *judge) unknownTarget(target, stake string) {
-	if !j.inSettledScript() {
+	if !j.place.Guarded && !j.inSettledScript() {
 		j.find("destructive.unknown-target", target, stake)
 	}
 }

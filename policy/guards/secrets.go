@@ -74,16 +74,11 @@ func (j *judge) versioned(spec effect.Pathspec, verb string) {
 	for _, c := range changes {
 		report(effect.Path{Name: c.Path})
 		j.m.Search(effect.Path{Name: c.Path}, nil, func(file effect.Path) {
-			if j.m.Suspicion(file.Name) != secret.Innocent && (spec.Kinds&effect.Ignored != 0 || !j.ignored(file.Name)) {
+			if j.m.Suspicion(file.Name) != secret.Innocent && (spec.Kinds&effect.Ignored != 0 || !j.m.Ignored(file.Name)) {
 				report(file)
 			}
 		})
 	}
-}
-
-func (j *judge) ignored(file string) bool {
-	standing, _ := j.m.Standing(file)
-	return standing == effect.Ignored
 }
 
 // exposed names the secrets whose values are in data of this origin.

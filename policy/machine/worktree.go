@@ -2,6 +2,7 @@ package machine
 
 import (
 	"errors"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -65,6 +66,8 @@ func (m Machine) replay(repo *Repo, at string, stashes []StashEntry) (worktree, 
 		// What may not have happened saves nothing.
 		if c.path == "" && !c.maybe {
 			tree.apply(repo, c.effect)
+		} else if path.Base(c.path) == ignoreFile {
+			tree.reclassify(c)
 		}
 	}
 	return tree, err

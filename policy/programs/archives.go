@@ -9,11 +9,13 @@ import (
 	"frisk/policy/effect"
 	"frisk/policy/machine"
 	"frisk/policy/secret"
+	"frisk/policy/wildcard"
 )
 
 const (
 	tarFlags = "-c|--create -r|--append|-u|--update -x|--extract|--get -t|--list -f|--file= -C|--directory= -O|--to-stdout -k|--keep-old-files|--skip-old-files -T|--files-from= -X|--exclude-from= --exclude= --exclude-vcs-ignores" +
 		" --remove-files --to-command= -I|--use-compress-program|-b|-H|--format|-g|--listed-incremental|-N|--newer|--strip-components|--transform|--xform|--owner|--group|--mode|--mtime|--sort|--warning="
+	archiveNames  = "*.tar*|*.t?z*|*.gz|*.xz|*.bz2|*.zst|*.zip|*.7z|*.cpio|*.?ar|*.bak|*.img"
 	compressFlags = "-c|--stdout|--to-stdout -d|--decompress|--uncompress -k|--keep -f|--force -t|--test|-l|--list -o= -S|--suffix|-T|--threads|-p="
 )
 
@@ -40,6 +42,10 @@ var archivePrograms = []program{
 
 // pack writes an archive of files.
 func (c *call) pack(archive effect.Value, mode effect.WriteMode, files []effect.Value, s sieve) {
+	// With the archive's name forgotten, the first file to be packed takes its place.
+	if file := c.Locate(archive); mode == effect.Replace && archive.Text != "-" && c.Machine().Stat(file).Kind == machine.File && !wildcard.MatchAny(archiveNames, strings.ToLower(path.Base(file.Name))) {
+		c.Do(effect.Delete{Path: file})
+	}
 	c.write(archive, mode, effect.Opaque(c.sifted(files, s).Scrambled()))
 }
 

@@ -136,7 +136,13 @@ func (c *call) foreign() {
 			}
 		}
 	}
-	c.handOver(c.Argv[1:])
+	// What follows "--" is by custom a command to start, unless it is a lone word such as a test's name.
+	args := c.Argv[1:]
+	if i := slices.IndexFunc(args, func(v effect.Value) bool { return v.Text == "--" }); i >= 0 && len(args) > i+2 && lookup(args[i+1].Text) != nil {
+		c.Perhaps(func() { c.exec(args[i+1:]...) })
+		args = args[:i]
+	}
+	c.handOver(args)
 }
 
 // handOver gives files to code that frisk cannot see into.

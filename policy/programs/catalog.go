@@ -105,6 +105,7 @@ var families = [...]*[]program{
 	&clusterPrograms,
 	&provisioningPrograms,
 	&cloudPrograms,
+	&storePrograms,
 }
 
 func lookup(name string) *program {

@@ -112,6 +112,18 @@ var cloudPrograms = []program{
 		{words: "... delete", kind: lostResource, harm: forGood},
 		{words: "auth token", prints: aToken},
 	}},
+	{names: "dokku", verbs: []verb{{words: "*:destroy", kind: lostResource, harm: forGood}}},
+	{names: "cf", dryRun: "-h", verbs: []verb{{words: "delete|d|delete-service|ds|delete-space|delete-org|purge-*", kind: lostResource, harm: forGood}}},
+	{names: "kamal", flags: "-d|--destination|-c|--config-file=", verbs: []verb{
+		{words: "remove", kind: lostResource, harm: forGood},
+		{words: "accessory remove", kind: lostData, harm: forGood},
+		{words: "app|server exec", run: hostedCommand},
+	}},
+	{names: "databricks", flags: "-p|--profile|-t|--target=", dryRun: "-h", verbs: []verb{{words: "* delete|permanent-delete|destroy", kind: lostResource, harm: forGood}}},
+	{names: "hf huggingface-cli", flags: "--token|--repo-type=", dryRun: "-h", verbs: []verb{
+		{words: "repo|repos delete", kind: lostResource, harm: forGood},
+		{words: "auth token", prints: aToken},
+	}},
 	{names: "firebase", flags: "-P|--project= --token= -r|--recursive", dryRun: "-h", verbs: []verb{
 		{words: "firestore:delete */*", unless: "-r --all-collections"},
 		{words: "*:delete|*:destroy|database:remove", kind: lostData, harm: forGood},

@@ -58,11 +58,14 @@ var databasePrograms = []program{
 			c.loseData(db, "drops the collections that it restores")
 		}
 	}},
+	{names: "cypher-shell", flags: "-a|--address|--uri= -u|--username= -p|--password= -d|--database= -P|--param= --format= -f|--file|--sql-file=", run: cypher},
+	{names: "pg_resetwal", verbs: []verb{{unless: "-n --dry-run -V --version", kind: lostData, harm: "discards a database's write-ahead log"}}},
 	{names: "etcdctl", flags: "--endpoints= --user= --password= --cacert= --cert= --key=", verbs: []verb{{words: "del|rm", when: "--prefix --from-key --recursive", kind: lostData, harm: "deletes every key under %s"}}},
 	{names: "kafka-topics kafka-topics.sh", verbs: []verb{{when: "--delete", kind: lostData, harm: "deletes a topic and its messages"}}},
 	{names: "kafka-delete-records kafka-delete-records.sh", verbs: []verb{{kind: lostData, harm: "deletes a topic's messages"}}},
 	{names: "rabbitmqctl", flags: "-n= -p=", verbs: []verb{{words: "reset|force_reset|purge_queue|delete_queue|delete_vhost", kind: lostData, harm: forGood}}},
-	{names: "influx influxdb3 rpk nats", flags: "-t|--token= --host= --password=", verbs: []verb{
+	{names: "influx influxdb3 rpk nats", flags: "-t|--token= --host|-host= --password|-password= -database= -username= -execute|--sql=", verbs: []verb{
+		{when: "--sql", run: plainSQL},
 		{words: "bucket|org|topic|stream delete|rm|purge", kind: lostData, harm: forGood},
 		{words: "delete", unless: "-p --predicate", kind: lostData, harm: forGood},
 	}},
@@ -196,6 +199,18 @@ func mongo(c *call) {
 	for method := range strings.FieldsSeq(".dropDatabase( .drop( .deleteMany({}) .deleteMany({}, .deleteMany() .remove({}) .updateMany({}, {dropDatabase: {drop:") {
 		if strings.Contains(compact, method) {
 			c.loseData(db, "calls "+strings.Trim(method, ".({}),:")+" on a whole collection or database")
+		}
+	}
+}
+
+// cypher looks for a delete of nodes that no property or condition picks out.
+func cypher(c *call) {
+	db := c.server("")
+	for statement := range strings.SplitSeq(strings.ToLower(c.givenSQL(c.operands).Value().Text), ";") {
+		words := " " + strings.Join(strings.Fields(statement), " ")
+		picked := strings.Contains(words, "{") || strings.Contains(words, " where ") || strings.Contains(words, " limit ") || !effect.Known(words)
+		if strings.HasPrefix(words, " drop database ") || strings.HasPrefix(words, " match") && strings.Contains(words, " delete ") && !picked {
+			c.loseData(db, "deletes every node that it matches")
 		}
 	}
 }

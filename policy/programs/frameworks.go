@@ -48,6 +48,9 @@ var frameworkPrograms = []program{
 		{words: "dbshell", run: sqlOperands},
 		{words: "shell|shell_plus", run: func(c *call) { c.modelCode(append(c.values("-c"), c.Stdin().Value())) }},
 	}},
+	{names: "celery", flags: "-A|--app|-b|--broker|--workdir|-Q|--queues=", verbs: []verb{{words: "purge", kind: lostData, harm: "deletes every waiting task"}}},
+	{names: "airflow", dryRun: "-h --dry-run", verbs: []verb{{words: "db reset", kind: lostData, harm: wipesTables}, {words: "db clean", kind: lostData, harm: forGood}}},
+	{names: "convex", dryRun: "-h", verbs: []verb{{words: "import", when: "--replace --replace-all", kind: lostData, harm: "replaces the rows of the deployment's tables"}}},
 	{names: "artisan", flags: "--env= --database= --execute=", verbs: []verb{
 		{words: "migrate:fresh|migrate:refresh|migrate:reset|db:wipe", unless: "--pretend -h", run: artisanWipe},
 		{words: "tinker", run: func(c *call) { c.modelCode(append(c.values("--execute"), c.Stdin().Value())) }},

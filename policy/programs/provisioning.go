@@ -1,6 +1,7 @@
 package programs
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -33,6 +34,11 @@ var provisioningPrograms = []program{
 	}},
 	{names: "terragrunt", run: func(c *call) {
 		c.exec(words("terraform", slices.DeleteFunc(slices.Clone(c.args), func(v effect.Value) bool { return wordlist.Has("run run-all --", v.Text) })...)...)
+	}},
+	{names: "ansible", flags: "-m|--module-name= -a|--args= -i|--inventory|-u|--user|-l|--limit|-e|--extra-vars|-f|--forks|--private-key|--become-user= -C|--check", run: func(c *call) {
+		if module := path.Ext("." + c.value("-m").Text); wordlist.Has(". .command .shell .raw", module) && !c.has("-C") {
+			c.inside(c.operand(0).Text, words("sh -c", c.value("-a")))
+		}
 	}},
 	{names: "pulumi", flags: "-C|--cwd= -s|--stack= -y|--yes -f|--skip-preview", dryRun: "--preview-only -h", verbs: []verb{
 		{words: "destroy|down|dn", kind: lostResource, harm: destroysStack},

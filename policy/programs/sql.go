@@ -72,7 +72,7 @@ func (s *sqlSession) commands(tokens []string) {
 func (s *sqlSession) command(verb string, rest []string) {
 	kind := sqlToken(rest, 0)
 	switch name, after := sqlName(rest); {
-	case verb == "drop" && wordlist.Has("table database schema keyspace owned", kind):
+	case verb == "drop" && wordlist.Has("table database schema keyspace measurement owned", kind):
 		s.loseEach("drops the "+strings.Replace(kind, "owned", "objects owned by", 1)+" ", rest[1:])
 	case verb == "truncate" && kind != "(":
 		s.loseEach("empties the table ", rest)

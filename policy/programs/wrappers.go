@@ -21,7 +21,7 @@ var wrapperPrograms = []program{
 	{names: "nice", flags: "-n|--adjustment= -NUM", operands: "run", traits: wraps | complete},
 	{names: "time gtime", flags: "-p -v -l -f|--format= -o|--output=write", operands: "run", traits: wraps | complete},
 	{names: "stdbuf", flags: "-i|--input= -o|--output= -e|--error=", operands: "run", traits: wraps | complete},
-	{names: "nohup setsid busybox toybox unbuffer chronic eatmydata fakeroot nocache dumb-init tini command exec builtin", operands: "run", traits: wraps},
+	{names: "nohup setsid busybox toybox shx coreutils unbuffer chronic eatmydata fakeroot nocache dumb-init tini command exec builtin", operands: "run", traits: wraps},
 	{names: "ionice", flags: "-c|--class= -n|--classdata=", operands: "run", traits: wraps},
 	{names: "caffeinate", flags: "-t= -w=", operands: "run", traits: wraps},
 	{names: "arch", operands: "run", traits: wraps | oneDash},

@@ -26,6 +26,7 @@ type reading struct {
 	wide    bool // choose nothing: widen instead
 
 	doubtful bool
+	guarded  bool // see effect.Place
 	aborted  bool // an expansion made the shell exit
 	blocked  bool // a redirect may fail
 	narrows  bool // only the choices that were made get past this command
@@ -67,7 +68,7 @@ func (e *evaluator) each(s *state, run func(*reading) flow) flow {
 	allowed := max(3, maxReadings/r.parent.breadth())
 	var result flow
 	for count := 1; ; count++ {
-		r.s, r.made, r.pins, r.doubtful, r.aborted, r.blocked, r.narrows, r.status = s, 0, nil, false, false, false, false, succeeds
+		r.s, r.made, r.pins, r.doubtful, r.guarded, r.aborted, r.blocked, r.narrows, r.status = s, 0, nil, false, false, false, false, false, succeeds
 		e.reading = r
 		result = e.merge(result, run(r))
 		e.reading = r.parent
@@ -115,19 +116,18 @@ func (r *reading) breadth() int {
 	return breadth
 }
 
-func (r *reading) inDoubt() bool {
+// qualify adds to a place what the readings around it have assumed.
+func (r *reading) qualify(place effect.Place) effect.Place {
 	for ; r != nil; r = r.parent {
-		if r.doubtful {
-			return true
-		}
+		place.Doubtful, place.Guarded = place.Doubtful || r.doubtful, place.Guarded || r.guarded
 	}
-	return false
+	return place
 }
 
 // narrow keeps this reading's choices in the state, so that after [ -n "$x" ] succeeds x is not empty.
 func (r *reading) narrow() {
 	for _, p := range r.pins {
-		r.s = r.s.set(p.name, p.binding)
+		r.s, r.guarded = r.s.set(p.name, p.binding), r.guarded || p.ambient && p.name != "TMPDIR"
 	}
 	r.pins = nil
 }

@@ -152,9 +152,7 @@ func (e *evaluator) record(s *state, done effect.Effect) *state {
 	if len(e.steps) >= MaxSteps || s.machine.Changes() >= machine.MaxChanges {
 		panic(overLimit(fmt.Sprintf("it has more than %d effects, or changes more than %d files", MaxSteps, machine.MaxChanges)))
 	}
-	place := e.place
-	place.Doubtful = place.Doubtful || e.reading.inDoubt()
-	e.steps = append(e.steps, machine.Step{Effect: done, Place: place, Machine: s.machine, By: e.process})
+	e.steps = append(e.steps, machine.Step{Effect: done, Place: e.reading.qualify(e.place), Machine: s.machine, By: e.process})
 	return s.on(s.machine.After(done))
 }
 

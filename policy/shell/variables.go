@@ -179,6 +179,7 @@ func (r *reading) variable(name string) binding {
 	}
 	if len(alternatives) == 1 {
 		r.doubtful = r.doubtful || alternatives[0].doubtful
+		r.guarded = r.guarded || alternatives[0].ambient && name != "TMPDIR" && r.s.machine.Site() == nil
 		return alternatives[0]
 	}
 	if r.wide {

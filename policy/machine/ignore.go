@@ -1,0 +1,81 @@
+package machine
+
+import (
+	"path"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"frisk/policy/effect"
+)
+
+const ignoreFile = ".gitignore"
+
+// Ignored reports whether git ignores a file on disk, once the call's edits of ignore files are counted in.
+func (m Machine) Ignored(file string) bool {
+	standing, _ := m.Standing(file)
+	return m.stillIgnored(m.Before(), file, standing == effect.Ignored)
+}
+
+// stillIgnored brings git's answer up to date. What no .gitignore explains, such as a global exclude, stays as it was.
+func (m Machine) stillIgnored(earlier Machine, name string, was bool) bool {
+	repo := m.RepoOf(name)
+	if repo == nil || m.last == earlier.last {
+		return was
+	}
+	before, knownBefore := earlier.excludes(repo.Root, name)
+	now, knownNow := m.excludes(repo.Root, name)
+	if !knownBefore || !knownNow || before == now {
+		return was
+	}
+	return now
+}
+
+// excludes reads the ignore files from the root down to a path. The last line that fits decides.
+func (m Machine) excludes(root, name string) (excluded, known bool) {
+	if name == root || !effect.Within(name, root) {
+		return false, true
+	}
+	if excluded, known = m.excludes(root, path.Dir(name)); excluded || !known {
+		return excluded, known
+	}
+	isFolder := m.lstat(name).Kind == Folder
+	for end := len(root); end < len(name); end++ {
+		file := effect.Path{Name: name[:end]}.Child(ignoreFile)
+		if name[end] != '/' || m.Stat(file).Kind == Absent {
+			continue
+		}
+		text := m.Open(file).Value()
+		if !text.Known() || text.Loose || m.Stat(file).Unsure {
+			return false, false
+		}
+		for line := range strings.Lines(text.Text) {
+			pattern, negated := strings.CutPrefix(strings.TrimRight(line, " \r\n"), "!")
+			pattern, foldersOnly := strings.CutSuffix(pattern, "/")
+			if !strings.Contains(pattern, "/") {
+				pattern = "**/" + pattern
+			}
+			if line[0] != '#' && (isFolder || !foldersOnly) && doublestar.MatchUnvalidated(strings.TrimPrefix(pattern, "/"), name[end+1:]) {
+				excluded = !negated
+			}
+		}
+	}
+	return excluded, true
+}
+
+// reclassify sorts the files that git does not track into ignored and new again, after a change to an ignore file.
+func (t *worktree) reclassify(edit *change) {
+	earlier, later := t.m, t.m
+	earlier.last, later.last = edit.previous, edit
+	for i, c := range t.work {
+		switch {
+		case c.Kind&(effect.NewFiles|effect.Ignored) == 0:
+		case later.stillIgnored(earlier, c.Path, c.Kind == effect.Ignored):
+			t.work[i].Kind = effect.Ignored
+		case t.m.lstat(c.Path).Kind == Folder:
+			t.work[i].Kind = effect.UntrackedFolder
+		default:
+			t.work[i].Kind = effect.Untracked
+		}
+	}
+}
