@@ -28,7 +28,7 @@ func NewCall(tool string, input jsondoc.Value, dir string) (policy.Call, error) 
 	case "Read":
 		call.Tool, call.Path = policy.Read, in.required(input, "file_path")
 	case "Write":
-		call.Tool, call.Path, call.Content = policy.Write, in.required(input, "file_path"), in.required(input, "content")
+		call.Tool, call.Path, call.Content = policy.Write, in.required(input, "file_path"), in.member(input, "content", jsondoc.String).Text
 	case "Edit":
 		call.Tool, call.Path = policy.Edit, in.required(input, "file_path")
 		call.Edits = []policy.Replacement{in.replacement(input)}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"runtime"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -67,10 +68,21 @@ func within(limit time.Duration, work func() (answer, error)) (answer, error) {
 			}
 			done <- r
 		}()
+		growStack(false)
 		r.reply, r.err = work()
 	}()
 	r := <-done
 	return r.reply, r.err
+}
+
+// growStack has a frame as large as an ordinary call's whole stack. The runtime then copies the stack once, while it is shallow, and not five times.
+//
+//go:noinline
+func growStack(use bool) {
+	if use {
+		var frame [24 << 10]byte
+		runtime.KeepAlive(&frame)
+	}
 }
 
 func (h *hook) work(stdin io.Reader) (answer, error) {

@@ -222,7 +222,7 @@ func TestDecode(t *testing.T) {
 		`"Bash","tool_input":{"command":"a","command":"b\ud800"}`: {Tool: policy.Shell, Command: "b\uFFFD"},
 		`"Monitor","tool_input":{"command":"a"}`:                  {Tool: policy.Shell, Command: "a"},
 		`"Monitor","tool_input":{"ws":{"url":"wss://a"}}`:         {Tool: policy.Fetch, URL: "wss://a"},
-		`"Write","tool_input":{"file_path":"a","content":""}`:     {Tool: policy.Write, Path: "a"},
+		`"Write","tool_input":{"file_path":"a","content":"b\n"}`:  {Tool: policy.Write, Path: "a"},
 		`"NotebookEdit","tool_input":{"notebook_path":"a"}`:       {Tool: policy.Edit, Path: "a"},
 		`"mcp__a__b","tool_input":{"command":"a"}`:                {},
 		`"MultiEdit","tool_input":{"file_path":"a","edits":[{"old_string":"b","new_string":"c","replace_all":true}]}`: {
@@ -234,6 +234,9 @@ func TestDecode(t *testing.T) {
 	} {
 		event, err := Decode([]byte(`{"hook_event_name":"PermissionRequest","cwd":"/p","tool_name":` + input + `}`))
 		want.Name, want.Dir, want.Prompting = strings.Split(input, `"`)[1], "/p", true
+		if want.Tool == policy.Write && event.Call.Content() == "b\n" {
+			event.Call.Content = nil // functions cannot be compared
+		}
 		if err != nil || event.Flaw != nil || !reflect.DeepEqual(event.Call, want) {
 			t.Errorf("%s: got %+v, %v, %v", input, event.Call, event.Flaw, err)
 		}

@@ -23,8 +23,8 @@ type Call struct {
 	Dir  string // where it starts
 
 	Command string
-	Path    string // absolute, or relative to Dir, or from "~"
-	Content string
+	Path    string        // absolute, or relative to Dir, or from "~"
+	Content func() string // seldom needed, and costly to decode
 	Edits   []Replacement
 	URL     string
 

@@ -37,7 +37,7 @@ func stepsOf(call Call, m machine.Machine, cfg *config.Config, exhaustive bool) 
 	case Read:
 		effects = append(effects, effect.Read{Path: file}, effect.Show{Origin: m.Open(file).Origin})
 	case Write:
-		effects = append(effects, effect.Write{Path: file, Content: effect.Literal(effect.Text(call.Content))})
+		effects = append(effects, effect.Write{Path: file, Content: effect.Lazy(nil, func() effect.Value { return effect.Text(call.Content()) })})
 	case Edit:
 		effects = append(effects, effect.Write{Path: file, Mode: effect.Edit, Content: edited(m, file, call.Edits)})
 	case Grep:

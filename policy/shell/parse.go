@@ -58,10 +58,14 @@ func parenthesisAfterDelimiter(text string, err error) int {
 }
 
 // shallowReader fails once the parser, which reads a kilobyte at a time, has recursed too far.
-type shallowReader struct{ strings.Reader }
+type shallowReader struct {
+	strings.Reader
+	reads int
+}
 
 func (r *shallowReader) Read(p []byte) (int, error) {
-	if left := r.Len(); left > 0 && int64(left) < r.Size() && runtime.Callers(maxParserFrames, make([]uintptr, 1)) > 0 {
+	const between = 8 // counting frames is slow, and a few kilobytes cannot overflow the stack
+	if r.reads++; r.reads%between == 0 && runtime.Callers(maxParserFrames, make([]uintptr, 1)) > 0 {
 		return 0, errTooDeep
 	}
 	return r.Reader.Read(p)
