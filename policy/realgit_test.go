@@ -20,6 +20,8 @@ var realGitCommands = []string{
 	"clean -f", "clean -fd", "clean -fdx", "clean -fdX", "clean -n", "clean -fd lib", "clean -fd -e notes.md", "rm -rf src", "rm -r src", "rm -rf lib", "rm -r --cached .", "mv -f README.md notes.md",
 	"stash", "stash -u", "stash drop", "stash clear", "stash pop", "stash && stash drop", "stash && reset --hard && stash pop", "stash -u && clean -fd", "add -A && commit -m save && reset --hard",
 	"branch -D other", "branch -d other", "branch -f other main", "branch -M main other", "branch keep other && branch -D other", "update-ref -d refs/heads/other", "checkout-index -f -a", "read-tree --reset -u HEAD",
+	"reset && clean -fd", "reset HEAD~1 && checkout .", "reset --soft HEAD~1 && reset --hard", "rm -r --cached src && clean -fd", "checkout --theirs .", "stash -u && stash pop && checkout .",
+	"stash --staged && checkout .", "branch keep stash@{0} && stash drop", "checkout -b keep && branch -f feature main", "worktree add -B other ../again main",
 }
 
 var realGitStates = map[string]policytest.Case{

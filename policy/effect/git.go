@@ -28,6 +28,10 @@ type Pathspec struct {
 	Kinds Work
 	// Paths and Except are absolute, and may hold wildcards. No Paths, or one with a gap, means the whole tree.
 	Paths, Except []string
+	// Original says that Paths name files as they were before the call moved them.
+	Original bool
+	// SparesConflicts leaves out unmerged files, whose sides git still has.
+	SparesConflicts bool
 }
 
 // Covers reports whether a path is among those chosen.
@@ -51,8 +55,17 @@ type Discard struct {
 // Stage adds work to the index.
 type Stage struct{ Pathspec }
 
-// Unstage takes work out of the index.
-type Unstage struct{ Pathspec }
+// Unstage takes work out of the index. With Forget, the files are no longer tracked.
+type Unstage struct {
+	Pathspec
+	Forget bool
+}
+
+// Uncommit moves the branch back to a revision, and leaves what the later commits held as uncommitted work.
+type Uncommit struct {
+	Dir Path
+	To  string
+}
 
 // Commit records work.
 type Commit struct{ Pathspec }
@@ -88,7 +101,7 @@ type MoveRef struct {
 	Ref, To string
 }
 
-// Note is a git setting that the call makes and may go on to use, such as an alias.
+// Note is something that the call sets up and may go on to use, such as a git alias or a container.
 type Note struct{ Key, Value string }
 
 // ForcePush overwrites or deletes a remote's branch. "HEAD" is the current branch's target, and "*" every branch.
@@ -102,15 +115,16 @@ func (p Pathspec) String() string {
 	return "work in " + either(len(p.Paths) == 0, p.Dir.String(), Display(strings.Join(p.Paths, ", ")))
 }
 
-func (e Discard) String() string { return "discard " + e.Pathspec.String() }
-func (e Stage) String() string   { return "stage " + e.Pathspec.String() }
-func (e Unstage) String() string { return "unstage " + e.Pathspec.String() }
-func (e Commit) String() string  { return "commit " + e.Pathspec.String() }
-func (e Stash) String() string   { return "stash " + e.Pathspec.String() }
-func (e Unstash) String() string { return either(e.Apply, "apply", "drop") + " stashed work" }
-func (e Switch) String() string  { return "switch to " + Display(e.Branch) }
-func (e Note) String() string    { return "set git's " + Display(e.Key) }
-func (e Hold) String() string    { return "keep the commits of " + Display(e.Revision) }
+func (e Discard) String() string  { return "discard " + e.Pathspec.String() }
+func (e Stage) String() string    { return "stage " + e.Pathspec.String() }
+func (e Unstage) String() string  { return "unstage " + e.Pathspec.String() }
+func (e Commit) String() string   { return "commit " + e.Pathspec.String() }
+func (e Stash) String() string    { return "stash " + e.Pathspec.String() }
+func (e Unstash) String() string  { return either(e.Apply, "apply", "drop") + " stashed work" }
+func (e Switch) String() string   { return "switch to " + Display(e.Branch) }
+func (e Note) String() string     { return "set up " + Display(e.Key) }
+func (e Uncommit) String() string { return "undo the commits since " + Display(e.To) }
+func (e Hold) String() string     { return "keep the commits of " + Display(e.Revision) }
 
 func (e MoveRef) String() string {
 	return Display(either(e.To == "", "delete "+e.Ref, "move "+e.Ref+" to "+e.To))

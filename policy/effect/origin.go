@@ -25,6 +25,9 @@ type Source struct {
 	Key       string // of a File of assignments: only this variable's value was taken
 	Remote    bool   // the file is on another machine or in a commit, so only its name is known
 	Versioned bool   // the file is read from git's history, so it counts only if git has it
+	Patch     Work   // of a Versioned file or folder: the uncommitted edits, as a diff
+	Packed    bool   // all of it went into an archive, from which it can be had back
+	Sourced   bool   // the file was run as shell, so only what one of its lines assigns was taken
 	Walk      *Walk
 
 	Filters []*Filter
@@ -51,6 +54,8 @@ type Filter struct {
 	Apply func(text string) string
 	// Selects says that it picks lines by their content, which cannot be guessed for a file that is out of reach.
 	Selects bool
+	// For, if set, returns the filter as it treats one file, whose name it may print.
+	For func(file string) *Filter
 }
 
 // maxFilters is how many filters in a row are tried on a secret. Later ones are taken to let it through.
@@ -118,6 +123,14 @@ func (o Origin) Scrambled() Origin { return o.each(func(s *Source) { s.Scrambled
 // Held returns the origin of the data once it is in a word.
 func (o Origin) Held() Origin { return o.each(func(s *Source) { s.Held = true }) }
 
+// Packed returns the origin of an archive of the data.
+func (o Origin) Packed() Origin {
+	return o.Scrambled().each(func(s *Source) { s.Packed = s.Walk == nil })
+}
+
+// Sourced returns the origin of the words in text that is run as shell.
+func (o Origin) Sourced() Origin { return o.each(func(s *Source) { s.Sourced = !s.Held }) }
+
 // Keyed returns the origin of one variable that was loaded from the data.
 func (o Origin) Keyed(name string) Origin { return o.each(func(s *Source) { s.Key = name }) }
 
@@ -136,5 +149,5 @@ func (o Origin) each(change func(*Source)) Origin {
 
 func (s Source) equal(t Source) bool {
 	return s.Name == t.Name && s.Kind == t.Kind && s.Key == t.Key && s.Held == t.Held && s.Remote == t.Remote && s.Versioned == t.Versioned && s.Walk == t.Walk &&
-		s.Scrambled == t.Scrambled && s.Harmless == t.Harmless && slices.Equal(s.Filters, t.Filters)
+		s.Patch == t.Patch && s.Packed == t.Packed && s.Sourced == t.Sourced && s.Scrambled == t.Scrambled && s.Harmless == t.Harmless && slices.Equal(s.Filters, t.Filters)
 }

@@ -119,7 +119,33 @@ func (j *judge) overwrite(e effect.Write) {
 		j.lose(file, "wipes")
 	case e.Mode == effect.Replace && !derivesFrom(e.Content.Origin, file) && !j.editable(file), j.cfg.Protected.Match(file.Name):
 		j.lose(file, "overwrites")
+	case j.m.Suspicion(file.Name) != secret.Innocent:
+		if kept, sure := j.keepsSecrets(e.Content.Origin, file); sure && !kept && j.m.Secret(file.Name) {
+			j.lose(file, "drops a secret from")
+		}
 	}
+}
+
+// keepsSecrets reports whether what filters make of a file still has all its secret values, and whether that could be tried.
+func (j *judge) keepsSecrets(origin effect.Origin, file effect.Path) (kept, sure bool) {
+	text, readable := j.m.Contents(file.Name)
+	var made strings.Builder
+	for _, source := range origin {
+		if source.Kind == effect.File && source.Name == file.Name && len(source.Filters) > 0 && !source.Scrambled && readable {
+			filtered := text
+			for _, filter := range filtersFor(source) {
+				filtered = filter.Apply(filtered)
+			}
+			made.WriteString(filtered)
+			sure = true
+		}
+	}
+	kept = sure
+	secret.Rewrite(text, secret.Evident, func(value string) string {
+		kept = kept && strings.Contains(made.String(), value)
+		return value
+	})
+	return kept, sure
 }
 
 func derivesFrom(origin effect.Origin, file effect.Path) bool {
@@ -172,10 +198,14 @@ func (j *judge) clobber(from, to effect.Path) {
 		}
 	}
 	if j.editable(to) && !j.cfg.Protected.Match(to.Name) {
-		if standing, _ := j.m.Standing(to.Name); standing&^effect.Edits == 0 || derivesFrom(replacement.Origin, to) {
+		untracked := func(original string) bool {
+			standing, _ := j.m.Standing(original)
+			return standing&^effect.Edits != 0 || standing != 0 && original != to.Name
+		}
+		if derivesFrom(replacement.Origin, to) || !slices.ContainsFunc(j.m.Originals(to.Name), untracked) {
 			return
 		}
-	} else if derivesFrom(replacement.Origin, to) && !j.m.Secret(to.Name) {
+	} else if kept, _ := j.keepsSecrets(replacement.Origin, to); derivesFrom(replacement.Origin, to) && (kept || !j.m.Secret(to.Name)) {
 		return
 	}
 	j.lose(to, "overwrites")

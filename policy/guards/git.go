@@ -2,6 +2,7 @@ package guards
 
 import (
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -70,11 +71,11 @@ func (j *judge) dropStash(e effect.Unstash) {
 	}
 	var names []string
 	for i, entry := range stashes {
-		if entry.Applied || e.Index != effect.AllStashes && e.Index != i {
+		if entry.Kept || e.Index != effect.AllStashes && e.Index != i {
 			continue
 		}
-		if entry.Old {
-			names = append(names, fmt.Sprintf("stash@{%d}", i))
+		if entry.Name != "" {
+			names = append(names, entry.Name)
 		}
 		for _, c := range entry.Work {
 			names = append(names, j.short(c.Path))
@@ -125,6 +126,7 @@ func (j *judge) forcePush(e effect.ForcePush) {
 		verb = "deletes"
 	}
 	switch {
+	case path.IsAbs(remote) && j.temporary(effect.Path{Name: path.Clean(remote)}):
 	case strings.Contains(branch, "*"):
 		j.find("destructive.history", remote, "overwrites or deletes any branch on "+remote+", shared ones included")
 	case strings.HasPrefix(branch, effect.Gap) || branch == "HEAD" && !e.Dir.Known():

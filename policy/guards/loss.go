@@ -10,6 +10,7 @@ import (
 	"frisk/policy/effect"
 	"frisk/policy/machine"
 	"frisk/policy/secret"
+	"frisk/policy/wildcard"
 )
 
 // Scratch is a few small files that the agent has just made.
@@ -118,7 +119,7 @@ func (s survey) place(file string) {
 	case repo.Root == file && s.m.Before().Lstat(p.Child(".git")).Kind == machine.Folder:
 		s.note(repository, s.verb, file+"/.git")
 	default:
-		s.work(repo, effect.Pathspec{Kinds: effect.Edits | effect.NewFiles | effect.Ignored, Paths: []string{file}})
+		s.work(repo, effect.Pathspec{Kinds: effect.Edits | effect.NewFiles | effect.Ignored, Paths: []string{file}, Original: true})
 		for _, submodule := range repo.Submodules(file) {
 			s.place(submodule.Root)
 		}
@@ -184,8 +185,7 @@ func (s survey) loose(root string, w worth) {
 		switch {
 		case len(files) >= enough || file != root && generatedName(name) && !s.inSystemTree(file) || s.cfg.Disposable.Match(file):
 		case kind == machine.Folder:
-			return !before.Lstat(effect.Path{Name: file + "/CACHEDIR.TAG"}).Exists() && !before.Lstat(effect.Path{Name: file + "/pyvenv.cfg"}).Exists() &&
-				(file == root || !wordlist.Has(usuallyGenerated, name))
+			return !s.markedAsBuilt(effect.Path{Name: file}) && (file == root || !wordlist.Has(usuallyGenerated, name) || s.amongSources(file, w))
 		case kind != machine.Symlink && s.m.OnlyIn(file, s.gone) && s.missed(file, w):
 			files = append(files, file)
 		}
@@ -213,19 +213,33 @@ func (s survey) builtInto(p effect.Path, w worth) bool {
 		return false
 	}
 	for folder := p.Parent(); len(folder.Name) > len(p.Name)-len(s.ownPart(p)) && folder.Name != "/"; folder = folder.Parent() {
-		if s.m.Before().Lstat(folder.Child("CACHEDIR.TAG")).Exists() || s.m.Before().Lstat(folder.Child("pyvenv.cfg")).Exists() {
+		if s.markedAsBuilt(folder) {
 			return true
 		}
 	}
 	folder, found := s.folderNamed(p, usuallyGenerated)
 	if repo := s.m.RepoOf(p.Name); found && w == untracked {
 		tracked, err := repo.Git("ls-files", "--", folder)
-		return err == nil && tracked == ""
+		return err == nil && tracked == "" && !s.amongSources(folder, w)
 	}
 	if !found && w == irreplaceable {
 		_, found = s.folderNamed(p, generatedIfIgnored)
+		// Site generators fill "public"; where it is tracked, what git ignores inside it is uploads.
+		site, named := s.folderNamed(p, "public")
+		found = found || named && (effect.Within(p.Name, site+"/assets") || s.m.Before().Ignored(site))
 	}
 	return found
+}
+
+// markedAsBuilt takes no mark from a repository's root, where CMake may have been run among the sources.
+func (s survey) markedAsBuilt(folder effect.Path) bool {
+	has := func(name string) bool { return s.m.Before().Lstat(folder.Child(name)).Exists() }
+	return slices.ContainsFunc(strings.Fields(buildMarks), has) && !has(".git") && !has("CMakeLists.txt")
+}
+
+func (s survey) amongSources(folder string, w worth) bool {
+	_, inside := s.folderNamed(effect.Path{Name: path.Dir(folder)}, sourceFolders)
+	return inside && w == untracked
 }
 
 // missed reports whether anyone would want one loose file back.
@@ -236,12 +250,18 @@ func (s survey) missed(file string, w worth) bool {
 		return strings.HasPrefix(file, "/dev/")
 	case s.m.Suspicion(file) != secret.Innocent || wordlist.Has(databaseExtensions, path.Ext(file)) || w == outside:
 		return true
-	case info.Size == 0 || compiled(s.m.Head(file)):
+	case info.Size == 0 || compiled(s.m.Head(file)) || w == irreplaceable && s.transpiled(file):
 		return false
 	}
 	// A project's own script knows what it has built, whatever that is called.
 	_, isData := s.folderNamed(effect.Path{Name: file}, " data uploads storage backups db ")
 	return w != irreplaceable || isData || !s.inSettledScript()
+}
+
+// transpiled reports whether a file is made from another, by its name or by a source beside it.
+func (s survey) transpiled(file string) bool {
+	stem, script := strings.CutSuffix(file, ".js")
+	return wildcard.MatchAny(compiledSources, path.Base(file)) || script && s.m.Before().Lstat(effect.Path{Name: stem + ".ts"}).Exists()
 }
 
 func compiled(head string) bool {

@@ -6,6 +6,7 @@ import (
 
 	"frisk/policy/effect"
 	"frisk/policy/secret"
+	"frisk/policy/wildcard"
 )
 
 // network finds what leaves the machine, and code that comes into it.
@@ -27,13 +28,14 @@ func (j *judge) network(e effect.Effect) {
 }
 
 func (j *judge) contact(e effect.Contact) {
-	if effect.Loopback(e.Host) {
+	// Inside a container or on a server, a bare name is a neighbouring service.
+	if effect.Loopback(e.Host) || j.m.Site() != nil && wildcard.Match("[a-z]*", e.Host) && !strings.ContainsAny(e.Host, ".:' "+effect.Gap) {
 		return
 	}
 	// A token may prove who is asking; a whole file of secrets does more than that.
 	sent := slices.Clip(e.Sends)
 	for _, source := range e.Proves {
-		if source.Kind == effect.Environment && len(source.Filters) < 2 || source.Kind == effect.File && source.Key == "" && len(source.Filters) == 0 && source.Held && j.moreThanToken(source.Name) {
+		if source.Kind == effect.Environment && len(source.Filters) < 2 || source.Kind == effect.File && source.Key == "" && len(source.Filters) == 0 && source.Held && !source.Sourced && j.moreThanToken(source.Name) {
 			sent = append(sent, source)
 		}
 	}

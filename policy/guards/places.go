@@ -21,13 +21,20 @@ const (
 	// Only tools write to these folders.
 	generatedFolders = " node_modules bower_components __pycache__ .pytest_cache .mypy_cache .ruff_cache .hypothesis .ipynb_checkpoints .tox .nox .venv venv .eggs site-packages" +
 		" dist coverage htmlcov .nyc_output .next .nuxt .output .svelte-kit .angular .astro .docusaurus .turbo .vite .parcel-cache .cache .expo .sass-cache" +
-		" storybook-static playwright-report test-results .gradle .terraform cdk.out .serverless pods deriveddata .dart_tool _build .build _site zig-out .zig-cache cmakefiles .stack-work "
+		" storybook-static playwright-report test-results .gradle .terraform cdk.out .serverless pods deriveddata .dart_tool _build .build _site zig-out .zig-cache cmakefiles .stack-work" +
+		" .aws-sam staticfiles .elixir_ls .phpunit.cache "
 	// These are generated unless git tracks something in them.
 	usuallyGenerated = " build builds out target tmp temp .tmp cache logs log "
 	// These are generated if git ignores them.
-	generatedIfIgnored = " bin obj vendor deps gen generated lib es esm cjs site release debug artifacts reports .idea .vercel .netlify "
-	generatedFiles     = " .ds_store thumbs.db .coverage coverage.xml coverage.out cover.out lcov.info .eslintcache nohup.out a.out core cmakecache.txt" +
-		" package-lock.json pnpm-lock.yaml bun.lockb go.sum "
+	generatedIfIgnored = " bin obj vendor deps gen generated lib es esm cjs site release debug artifacts reports .idea .vercel .netlify .yarn .bundle framework packs _gen "
+	// A folder of these holds code, so a "logs" or "build" inside it is code too, unless git ignores it.
+	sourceFolders = "src app lib pkg internal cmd components pages"
+	// Each of these marks the folder that it is in as generated.
+	buildMarks = "CACHEDIR.TAG pyvenv.cfg CMakeCache.txt"
+	// These files are generated if git ignores them.
+	compiledSources = "*.d.ts|*_pb2*.py|*.pb.go|*.min.js|*.min.css|*.g.dart|*.generated.*|*_gen.go"
+	generatedFiles  = " .ds_store thumbs.db .coverage coverage.xml coverage.out cover.out lcov.info .eslintcache nohup.out a.out core cmakecache.txt" +
+		" package-lock.json pnpm-lock.yaml bun.lockb go.sum junit.xml tfplan compile_commands.json .pnp.cjs .pnp.loader.mjs next-env.d.ts "
 	generatedExtensions = " .log .pyc .pyo .o .a .so .dylib .dll .exe .class .tmp .temp .swp .swo .pid .sock .lock .tsbuildinfo .egg-info .whl .prof .pprof .orig .rej .gcda .gcno .aux .map .cache "
 	databaseExtensions  = " .db .sqlite .sqlite3 .db-wal .sqlite-wal .duckdb .rdb .mdb .sql .dump .tfstate .csv .parquet "
 )

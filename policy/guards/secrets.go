@@ -70,6 +70,13 @@ func (j *judge) versioned(spec effect.Pathspec, verb string) {
 			j.find("secrets.committed", j.short(file.Name), verb+" the secret file "+j.short(file.Name))
 		}
 	}
+	for _, name := range j.m.Made() {
+		if spec.Kinds&effect.NewFiles != 0 && j.m.Suspicion(name) != secret.Innocent && spec.Covers(name) && effect.Within(name, repo.Root) && (spec.Kinds&effect.Ignored != 0 || !j.m.Ignored(name)) {
+			if content := j.m.Open(effect.Path{Name: name}); len(j.exposed(content.Origin)) > 0 || secret.Holds(strings.ReplaceAll(content.Value().Text, effect.Gap, ""), secret.Evident) {
+				j.find("secrets.committed", j.short(name), verb+" the secret file "+j.short(name))
+			}
+		}
+	}
 	changes, _ := j.m.Uncommitted(repo, spec)
 	for _, c := range changes {
 		report(effect.Path{Name: c.Path})
@@ -86,6 +93,8 @@ func (j *judge) exposed(origin effect.Origin) (names []string) {
 	for _, source := range origin {
 		switch {
 		case source.Harmless:
+		case source.Patch != 0 && j.m.Stat(effect.Path{Name: source.Name}).Kind == machine.Folder:
+			names = append(names, j.patchExposed(source)...)
 		case source.Kind == effect.File:
 			if j.fileExposed(source, true) {
 				names = append(names, "the secrets in "+j.short(source.Name))
@@ -112,7 +121,7 @@ func (j *judge) variablesExposed(source effect.Source) (names []string) {
 		if source.Kind == effect.Variable {
 			entry = value
 		}
-		if differs(source.Filters, entry+"\n", entry[:len(entry)-len(value)]+disguise(value)+"\n", true) {
+		if differs(source.Filters, entry+"\n", entry[:len(entry)-len(value)]+secret.RewriteVariable(name, value, disguise)+"\n", true) {
 			names = append(names, "the secret $"+name)
 		}
 	}
@@ -127,6 +136,7 @@ func (j *judge) fileExposed(source effect.Source, named bool) bool {
 	}
 	text, readable := j.m.Contents(file)
 	reach := j.m.Reach(file)
+	source.Filters = filtersFor(source)
 	switch {
 	case source.Remote || !readable || strings.Contains(text, "\x00"):
 		return (source.Key == "" || secret.Name(source.Key)) && passes(source.Filters, standIn, reach, false)
@@ -140,6 +150,35 @@ func (j *judge) fileExposed(source effect.Source, named bool) bool {
 		reach = secret.Values
 	}
 	return passes(source.Filters, text, reach, true)
+}
+
+func filtersFor(source effect.Source) []*effect.Filter {
+	filters := slices.Clone(source.Filters)
+	for i, filter := range filters {
+		if filter.For != nil {
+			filters[i] = filter.For(source.Name)
+		}
+	}
+	return filters
+}
+
+// patchExposed looks for a secret file with uncommitted edits. To spare most diffs a call to git, it looks only at the folder's top.
+func (j *judge) patchExposed(source effect.Source) (names []string) {
+	folder := effect.Path{Name: source.Name}
+	repo := j.m.Repo(folder)
+	entries, _ := j.m.List(folder)
+	for _, entry := range entries {
+		file := folder.Child(entry.Name).Name
+		if repo == nil || j.m.Suspicion(file) == secret.Innocent || !repo.MayTrack(file) {
+			continue
+		}
+		text, _ := j.m.Contents(file)
+		edits, _ := j.m.Uncommitted(repo, effect.Pathspec{Dir: folder, Kinds: source.Patch, Paths: []string{file}})
+		if len(edits) > 0 && passes(source.Filters, text, secret.Evident, true) {
+			names = append(names, "the secrets in "+j.short(file))
+		}
+	}
+	return names
 }
 
 func (j *judge) inHistory(file string) bool {

@@ -71,6 +71,7 @@ type disk struct {
 	above    map[string]bool // the folders above the paths that changes name
 	since    map[string]int  // the serial of the first change at a path
 	copied   bool            // some change is a copy or a move
+	saved    bool            // some write may hold another file
 	serial   int             // of the newest change
 	read     int
 	kept     int // entries in listings from earlier calls

@@ -151,13 +151,17 @@ func (m Machine) Interpreter(p effect.Path) (line string, text bool) {
 	return "", n.Kind == File && !strings.Contains(head, "\x00")
 }
 
-// Suspicion is what a file's name, and the user's config, say about it being a secret.
+// Suspicion is what a file's name, the user's config and, for a shell's profile, its text say about it being a secret.
 func (m Machine) Suspicion(file string) secret.Suspicion {
 	switch {
 	case m.cfg.NotSecret.Match(file):
 		return secret.Innocent
 	case m.cfg.Secret.Match(file):
 		return secret.Certain
+	case secret.Profile(file) && m.lstat(file).Kind == File:
+		if text, _ := m.Contents(file); secret.Pasted(text) {
+			return secret.Suspect
+		}
 	}
 	return secret.File(file)
 }
@@ -166,6 +170,8 @@ func (m Machine) Suspicion(file string) secret.Suspicion {
 func (m Machine) Reach(file string) secret.Reach {
 	if m.cfg.Secret.Match(file) {
 		return secret.Values
+	} else if secret.Profile(file) {
+		return secret.Evident
 	}
 	return secret.Bare
 }

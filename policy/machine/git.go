@@ -1,6 +1,7 @@
 package machine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -165,7 +166,18 @@ func (m Machine) GitConfig(dir effect.Path, key string) string {
 type Change struct {
 	Path string
 	Kind effect.Work
+
+	Conflicted bool
+	added      bool   // it is in the index but in no commit
+	movedTo    string // by the call
 }
+
+func (c Change) as(kind effect.Work) Change {
+	c.Kind = kind
+	return c
+}
+
+func (c Change) at() string { return cmp.Or(c.movedTo, c.Path) }
 
 // status lists the uncommitted work at, below or around a path in the tree. A deleted file is no work.
 func (r *Repo) status(at string) ([]Change, error) {
@@ -199,7 +211,7 @@ func (r *Repo) status(at string) ([]Change, error) {
 	changes := []Change{}
 	for line := range strings.SplitSeq(out, "\x00") {
 		if len(line) > 3 && workOf(line) != 0 {
-			changes = append(changes, Change{path.Join(r.Root, line[3:]), workOf(line)})
+			changes = append(changes, Change{Path: path.Join(r.Root, line[3:]), Kind: workOf(line), added: line[0] == 'A', Conflicted: strings.Contains(line[:2], "U") || line[:2] == "AA"})
 		}
 	}
 	return remember(&r.statuses, at, changes), nil
@@ -221,6 +233,22 @@ func workOf(line string) (kind effect.Work) {
 		kind |= effect.Unstaged
 	}
 	return kind
+}
+
+// between lists the files that differ between two revisions, as edits.
+func (r *Repo) between(from, to string) (changes []Change) {
+	out, _ := r.Git("diff-tree", "-r", "-z", "--name-status", "--diff-filter=d", "--no-renames", "--end-of-options", from, to, "--")
+	for fields := strings.Split(out, "\x00"); len(fields) > 1; fields = fields[2:] {
+		changes = append(changes, Change{Path: path.Join(r.Root, fields[1]), Kind: effect.Staged, added: fields[0] == "A"})
+	}
+	return changes
+}
+
+// MayTrack rules out, without starting git, a file whose name is nowhere in the index.
+func (r *Repo) MayTrack(file string) bool {
+	index, readable := r.disk.Contents(r.Root + "/.git/index")
+	const compressed = 4 // this version shortens names
+	return !readable || len(index) < 8 || index[7] >= compressed || strings.Contains(index, path.Base(file)+"\x00")
 }
 
 // Submodules lists the submodules that are checked out at or below a path.

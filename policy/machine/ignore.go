@@ -11,8 +11,12 @@ import (
 
 const ignoreFile = ".gitignore"
 
-// Ignored reports whether git ignores a file on disk, once the call's edits of ignore files are counted in.
+// Ignored reports whether git ignores a file, once the call's edits of ignore files are counted in.
 func (m Machine) Ignored(file string) bool {
+	if repo := m.RepoOf(file); repo != nil && m.lstat(file).Kind == Absent {
+		excluded, _ := m.excludes(repo.Root, file)
+		return excluded
+	}
 	standing, _ := m.Standing(file)
 	return m.stillIgnored(m.Before(), file, standing == effect.Ignored)
 }

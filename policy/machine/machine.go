@@ -46,7 +46,7 @@ func (m Machine) Again() Machine {
 	if m.kept += m.listed; m.kept > MaxEntries {
 		m.kept, m.listings = 0, nil
 	}
-	m.nodes, m.texts, m.above, m.since, m.trouble, m.copied, m.read, m.listed, m.gitTime = nil, nil, nil, nil, nil, false, 0, 0, 0
+	m.nodes, m.texts, m.above, m.since, m.trouble, m.copied, m.saved, m.read, m.listed, m.gitTime = nil, nil, nil, nil, nil, false, false, 0, 0, 0
 	return m.Before()
 }
 
@@ -96,8 +96,8 @@ func (m Machine) Getenv(name string) (effect.Value, bool) {
 	if !found || m.site != nil {
 		return effect.Value{}, false
 	}
-	if secret.Assignment(name, value) {
-		return effect.Value{Text: effect.Gap, Filled: true, Origin: effect.From(effect.Variable, name)}, true
+	if hidden := secret.RewriteVariable(name, value, func(string) string { return effect.Gap }); hidden != value {
+		return effect.Value{Text: hidden, Filled: true, Origin: effect.From(effect.Variable, name)}, true
 	}
 	return effect.Text(value), true
 }

@@ -36,6 +36,7 @@ func (m Machine) After(e effect.Effect) Machine {
 		if e.Mode == effect.Append {
 			e.Content = effect.Concat(m.contentOrEmpty(e.Path), e.Content)
 		}
+		m.saved = m.saved || slices.ContainsFunc(e.Content.Origin, func(s effect.Source) bool { return s.Kind == effect.File || s.Packed })
 		return m.with(m.Real(e.Path, true), e)
 	case effect.MakeDir:
 		if !m.Stat(e.Path).Exists() {
@@ -59,7 +60,11 @@ func (m Machine) After(e effect.Effect) Machine {
 		if m = m.with(to, e); e.Move && !effect.Within(to.Name, e.From.Name) {
 			return m.with(e.From, effect.Delete{Path: e.From, Recursive: true})
 		}
-	case effect.Discard, effect.Stage, effect.Unstage, effect.Commit, effect.Stash, effect.Unstash, effect.Switch, effect.Hold, effect.MoveRef, effect.Note:
+	case effect.ForcePush:
+		if e.Delete {
+			return m.After(effect.MoveRef{Dir: e.Dir, Ref: "refs/remotes/" + e.Remote + "/" + e.Branch})
+		}
+	case effect.Discard, effect.Stage, effect.Unstage, effect.Commit, effect.Uncommit, effect.Stash, effect.Unstash, effect.Switch, effect.Hold, effect.MoveRef, effect.Note:
 		if m.site == nil {
 			return m.push(change{effect: e})
 		}
@@ -246,43 +251,4 @@ func (m Machine) history() []*change {
 		changes[c.depth-1] = c
 	}
 	return changes
-}
-
-// Originals lists the paths on disk whose contents lie at or below a resolved path, after the moves and copies so far.
-func (m Machine) Originals(name string) []string {
-	var originals []string
-	add := func(at string) {
-		if original := m.find(at).original; original != "" && !slices.Contains(originals, original) {
-			originals = append(originals, original)
-		}
-	}
-	add(name)
-	if m.above[name] {
-		for c := m.last; c != nil; c = c.previous {
-			if _, copied := c.effect.(effect.Copy); copied && effect.Within(c.path, name) {
-				add(c.path)
-			}
-		}
-	}
-	return originals
-}
-
-// OnlyIn reports whether a path on disk is still there, and all its copies lie at or below a resolved path.
-func (m Machine) OnlyIn(original, name string) bool {
-	if !m.copied {
-		return m.find(original).Kind != Absent && effect.Within(original, name)
-	}
-	places := []string{original}
-	for _, c := range m.history() {
-		e, copies := c.effect.(effect.Copy)
-		if _, deletes := c.effect.(effect.Delete); deletes && !c.maybe {
-			places = slices.DeleteFunc(places, func(place string) bool { return effect.Within(place, c.path) })
-		}
-		for _, place := range places {
-			if copies && effect.Within(place, e.From.Name) && (!c.maybe || effect.Within(c.path, name)) && len(places) < effect.MaxAlternatives {
-				places = append(places, c.path+place[len(e.From.Name):])
-			}
-		}
-	}
-	return len(places) > 0 && !slices.ContainsFunc(places, func(place string) bool { return !effect.Within(place, name) })
 }

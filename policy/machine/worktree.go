@@ -13,118 +13,194 @@ import (
 
 // StashEntry is one entry of the stash.
 type StashEntry struct {
-	Old     bool     // it was there before the call, so Work is not known
-	Work    []Change // what the call put into it
-	Applied bool
+	Name string   // as it was called before the call; empty for one that the call made
+	Work []Change // what the call put into it
+	Kept bool     // it has been applied, or another ref holds it
 }
 
-// worktree is the uncommitted work of a repository while the call's git commands are replayed on it.
+// worktree is the uncommitted work of a repository while the call's commands are replayed on it.
 type worktree struct {
 	m       Machine
+	repo    *Repo
 	work    []Change
 	stashes []StashEntry // newest first
+	commits [][]Change   // that the call made, oldest first
 }
 
 // Uncommitted lists the work that a pathspec chooses, as the call's earlier commands have left it.
 func (m Machine) Uncommitted(repo *Repo, spec effect.Pathspec) ([]Change, error) {
 	at := repo.Root
-	if len(spec.Paths) == 1 && effect.Known(spec.Paths[0]) && !wildcard.Has(spec.Paths[0]) && effect.Within(spec.Paths[0], at) && !m.stashed() {
+	if len(spec.Paths) == 1 && effect.Known(spec.Paths[0]) && !wildcard.Has(spec.Paths[0]) && effect.Within(spec.Paths[0], at) && !m.usedStash() && !m.copied {
 		at = spec.Paths[0]
 	}
-	tree, err := m.replay(repo, at, nil)
+	tree, err := m.replay(repo, at)
 	chosen, _ := tree.split(spec)
 	return chosen, err
 }
 
 // Stashes lists the stash as the call's earlier commands have left it, newest first.
 func (m Machine) Stashes(repo *Repo) ([]StashEntry, error) {
-	out, err := repo.Git("rev-list", "--walk-reflogs", "--count", "--ignore-missing", "refs/stash", "--")
-	count, _ := strconv.Atoi(out)
-	stashes := slices.Repeat([]StashEntry{{Old: true}}, count)
-	if _, refused := errors.AsType[RefusedError](err); err != nil && !refused {
-		return nil, err
+	if !m.usedStash() {
+		return repo.stashes()
 	}
-	if !m.stashed() {
-		return stashes, nil
-	}
-	tree, err := m.replay(repo, repo.Root, stashes)
+	tree, err := m.replay(repo, repo.Root)
 	return tree.stashes, err
 }
 
-func (m Machine) stashed() bool {
+func (r *Repo) stashes() (entries []StashEntry, err error) {
+	out, err := r.Git("rev-list", "--walk-reflogs", "--count", "--ignore-missing", "refs/stash", "--")
+	if _, refused := errors.AsType[RefusedError](err); err != nil && !refused {
+		return nil, err
+	}
+	count, _ := strconv.Atoi(out)
+	for i := range count {
+		entries = append(entries, StashEntry{Name: stashName(i)})
+	}
+	return entries, nil
+}
+
+func stashName(index int) string { return "stash@{" + strconv.Itoa(index) + "}" }
+
+func (m Machine) usedStash() bool {
 	return slices.ContainsFunc(m.history(), func(c *change) bool {
-		_, stashes := c.effect.(effect.Stash)
-		_, unstashes := c.effect.(effect.Unstash)
-		return stashes || unstashes
+		switch e := c.effect.(type) {
+		case effect.Stash, effect.Unstash:
+			return true
+		case effect.Hold:
+			return strings.HasPrefix(e.Revision, "stash")
+		}
+		return false
 	})
 }
 
-func (m Machine) replay(repo *Repo, at string, stashes []StashEntry) (worktree, error) {
+func (m Machine) replay(repo *Repo, at string) (worktree, error) {
 	status, err := repo.status(at)
-	tree := worktree{m, slices.Clone(status), stashes}
+	tree := worktree{m: m, repo: repo, work: slices.Clone(status)}
+	if err == nil && m.usedStash() {
+		tree.stashes, err = repo.stashes()
+	}
 	for _, c := range m.history() {
-		// What may not have happened saves nothing.
-		if c.path == "" && !c.maybe {
-			tree.apply(repo, c.effect)
-		} else if path.Base(c.path) == ignoreFile {
+		if path.Base(c.path) == ignoreFile {
 			tree.reclassify(c)
+		} else if !c.maybe { // what may not have happened saves nothing
+			tree.apply(c)
 		}
 	}
 	return tree, err
 }
 
-func (t *worktree) apply(repo *Repo, e effect.Effect) {
-	take := func(spec effect.Pathspec) (taken []Change) {
-		if t.m.Repo(spec.Dir) == repo && !spec.Vague() {
-			taken, t.work = t.split(spec)
-		}
-		return taken
-	}
-	relabel := func(taken []Change, kind effect.Work) {
-		for _, c := range taken {
-			t.work = append(t.work, Change{c.Path, kind})
-		}
-	}
-	switch e := e.(type) {
+func (t *worktree) apply(step *change) {
+	switch e := step.effect.(type) {
 	case effect.Discard:
-		take(e.Pathspec)
+		t.take(e.Pathspec)
 	case effect.Commit:
-		take(e.Pathspec)
+		if taken := t.take(e.Pathspec); len(taken) > 0 {
+			t.commits = append(t.commits, taken)
+		}
+	case effect.Uncommit:
+		t.uncommit(e, step)
 	case effect.Stage:
-		relabel(take(e.Pathspec), effect.Staged)
+		for _, c := range t.take(e.Pathspec) {
+			c.added = c.added || c.Kind&effect.Edits == 0
+			t.work = append(t.work, c.as(effect.Staged))
+		}
 	case effect.Unstage:
-		relabel(take(e.Pathspec), effect.Unstaged)
+		for _, c := range t.take(e.Pathspec) {
+			if c.Kind = effect.Unstaged; c.added || e.Forget {
+				c.Kind = effect.Untracked
+			}
+			t.work = append(t.work, c)
+		}
 	case effect.Stash:
-		if taken := take(e.Pathspec); len(taken) > 0 {
+		if taken := t.take(e.Pathspec); len(taken) > 0 {
 			t.stashes = slices.Insert(t.stashes, 0, StashEntry{Work: taken})
 		}
 	case effect.Unstash:
-		if t.m.Repo(e.Dir) != repo || e.Index >= len(t.stashes) {
-			return
-		} else if e.Index == effect.AllStashes {
-			t.stashes = nil
-			return
+		t.unstash(e)
+	case effect.Hold:
+		for i := range t.stashes {
+			t.stashes[i].Kept = t.stashes[i].Kept || e.Revision == stashName(i) || e.Revision == "stash" && i == 0
 		}
-		if entry := &t.stashes[e.Index]; e.Apply {
-			entry.Applied, t.work = true, append(t.work, entry.Work...)
-			if entry.Old {
-				t.work = append(t.work, Change{repo.Root, effect.Unstaged})
+	case effect.Write: // edits that are saved as a patch can be had back
+		for _, source := range e.Content.Origin {
+			if source.Patch != 0 && len(source.Filters) == 0 && !strings.HasPrefix(step.path, "/dev/") {
+				t.take(effect.Pathspec{Dir: effect.Path{Name: source.Name}, Kinds: source.Patch, Paths: []string{source.Name}})
 			}
 		}
-		if e.Drop {
-			t.stashes = slices.Delete(t.stashes, e.Index, e.Index+1)
+	case effect.Copy: // new files stay new wherever they are moved
+		for i, c := range t.work {
+			if e.Move && c.Kind&effect.NewFiles != 0 && effect.Within(c.at(), e.From.Name) {
+				t.work[i].movedTo = step.path + c.at()[len(e.From.Name):]
+			}
 		}
 	}
+}
+
+func (t *worktree) take(spec effect.Pathspec) (taken []Change) {
+	if t.m.Repo(spec.Dir) == t.repo && !spec.Vague() {
+		taken, t.work = t.split(spec)
+	}
+	return taken
+}
+
+// uncommit puts back, as staged work, what only the undone commits held.
+func (t *worktree) uncommit(e effect.Uncommit, step *change) {
+	if t.m.Repo(e.Dir) != t.repo {
+		return
+	}
+	var undone []Change
+	earlier := t.m
+	earlier.last = step.previous
+	if last := len(t.commits) - 1; last >= 0 {
+		undone, t.commits = t.commits[last], t.commits[:last]
+	} else if orphans, _ := earlier.Orphans(t.repo, effect.MoveRef{Dir: e.Dir, Ref: "HEAD", To: e.To}); orphans > 0 {
+		undone = t.repo.between(e.To, "HEAD")
+	}
+	for _, c := range undone {
+		t.work = append(t.work, c.as(effect.Staged))
+	}
+}
+
+func (t *worktree) unstash(e effect.Unstash) {
+	if t.m.Repo(e.Dir) != t.repo || e.Index >= len(t.stashes) {
+		return
+	} else if e.Index == effect.AllStashes {
+		t.stashes = nil
+		return
+	}
+	entry := &t.stashes[e.Index]
+	if entry.Kept = entry.Kept || e.Apply; !e.Drop {
+		return
+	}
+	// While the entry stands, the working tree is not the only copy.
+	work := entry.Work
+	if entry.Kept && entry.Name != "" {
+		work = t.repo.between(entry.Name+"^", entry.Name)
+	}
+	for _, c := range work {
+		if c.Kind&effect.Edits != 0 && !c.added { // edits come back unstaged
+			c.Kind = effect.Unstaged
+		}
+		if entry.Kept {
+			t.work = append(t.work, c)
+		}
+	}
+	t.stashes = slices.Delete(t.stashes, e.Index, e.Index+1)
 }
 
 // split parts the work into what a pathspec chooses and the rest.
 func (t *worktree) split(spec effect.Pathspec) (chosen, rest []Change) {
 	for _, c := range t.work {
-		kind := c.Kind & spec.Kinds
-		if kind != 0 && spec.Covers(c.Path) {
-			chosen = append(chosen, Change{c.Path, kind})
+		name := c.at()
+		if spec.Original {
+			name = c.Path
+		}
+		switch kind := c.Kind & spec.Kinds; {
+		case c.Conflicted && spec.SparesConflicts || !effect.Within(name, t.repo.Root):
+		case kind != 0 && spec.Covers(name):
+			chosen = append(chosen, c.as(kind))
 			c.Kind &^= kind
-		} else if c.Kind&effect.UntrackedFolder != 0 && spec.Kinds&effect.NewFiles != 0 || kind != 0 {
+		case c.Kind&effect.UntrackedFolder != 0 && spec.Kinds&effect.NewFiles != 0 || kind != 0:
 			chosen = append(chosen, t.inside(c, spec.Paths)...)
 		}
 		if c.Kind != 0 {
@@ -138,93 +214,8 @@ func (t *worktree) split(spec effect.Pathspec) (chosen, rest []Change) {
 func (t *worktree) inside(folder Change, paths []string) (found []Change) {
 	for _, p := range paths {
 		if p != folder.Path && effect.Within(p, folder.Path) && t.m.lstat(p).Exists() {
-			found = append(found, Change{p, folder.Kind})
+			found = append(found, Change{Path: p, Kind: folder.Kind})
 		}
 	}
 	return found
-}
-
-// Noted returns the value that the call has given to a git setting.
-func (m Machine) Noted(key string) (value string, set bool) {
-	for c := m.last; c != nil; c = c.previous {
-		if note, is := c.effect.(effect.Note); is && note.Key == key {
-			return note.Value, true
-		}
-	}
-	return "", false
-}
-
-// Branch is the current branch, as the call's earlier commands have left it; empty when HEAD is detached.
-func (m Machine) Branch(repo *Repo) string {
-	for c := m.last; c != nil; c = c.previous {
-		if e, switches := c.effect.(effect.Switch); switches && m.Repo(e.Dir) == repo {
-			if e.Branch == "-" {
-				return effect.Gap
-			}
-			return e.Branch
-		}
-	}
-	branch, _ := repo.Git("symbolic-ref", "--quiet", "--short", "HEAD")
-	return branch
-}
-
-// Orphans counts the commits that no ref would reach any more after a move.
-func (m Machine) Orphans(repo *Repo, move effect.MoveRef) (int, error) {
-	var held, gone []string
-	starts, fresh := map[string]string{}, map[string]int{} // of the branches that the call made, and committed to
-	// onDisk respells a revision so that it means, before the call, what it means at that point of the call.
-	onDisk := func(at Machine, revision string) string {
-		if rest, relative := strings.CutPrefix(revision, "HEAD"); relative && at.Branch(repo) != "" {
-			revision = at.Branch(repo) + rest
-		}
-		revision = strings.TrimPrefix(revision, "refs/heads/")
-		name := revision[:strings.IndexAny(revision+"~", "~^@")]
-		if start, made := starts[name]; made {
-			return start + revision[len(name):]
-		}
-		return revision
-	}
-	for _, c := range m.history() {
-		at := m
-		at.last = c.previous
-		switch e := c.effect.(type) {
-		case effect.Switch:
-			if e.From != "" {
-				starts[e.Branch] = onDisk(at, e.From)
-			}
-		case effect.Commit:
-			if m.Repo(e.Dir) == repo {
-				fresh[at.Branch(repo)]++
-			}
-		case effect.Hold:
-			if !c.maybe && m.Repo(e.Dir) == repo {
-				held = append(held, onDisk(at, e.Revision))
-				delete(fresh, strings.Replace(e.Revision, "HEAD", at.Branch(repo), 1))
-			}
-		case effect.MoveRef:
-			gone = append(gone, "--exclude="+e.Ref)
-		}
-	}
-	if move.Ref == "HEAD" && m.Branch(repo) != "" {
-		move.Ref = "refs/heads/" + m.Branch(repo)
-	}
-	branch := strings.TrimPrefix(move.Ref, "refs/heads/")
-	if fresh[branch] > 0 {
-		return fresh[branch], nil
-	}
-	if _, made := starts[branch]; made || !effect.Known(branch) {
-		return 0, nil
-	}
-	args := append([]string{"rev-list", "--count", "--ignore-missing", move.Ref, "--not", "--exclude=refs/stash", "--exclude=" + move.Ref}, gone...)
-	args = append(args, "--glob=refs/*", "--end-of-options")
-	if move.To != "" {
-		to := onDisk(m, move.To)
-		if _, err := repo.Git("rev-parse", "--verify", "--quiet", "--end-of-options", to); err != nil && effect.Known(to) && !m.stale {
-			return 0, nil // git will refuse the move
-		}
-		held = append(held, to)
-	}
-	out, err := repo.Git(append(append(args, held...), "--")...)
-	count, _ := strconv.Atoi(out)
-	return count, err
 }

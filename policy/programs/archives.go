@@ -46,7 +46,7 @@ func (c *call) pack(archive effect.Value, mode effect.WriteMode, files []effect.
 	if file := c.Locate(archive); mode == effect.Replace && archive.Text != "-" && c.Machine().Stat(file).Kind == machine.File && !wildcard.MatchAny(archiveNames, strings.ToLower(path.Base(file.Name))) {
 		c.Do(effect.Delete{Path: file})
 	}
-	c.write(archive, mode, effect.Opaque(c.sifted(files, s).Scrambled()))
+	c.write(archive, mode, effect.Opaque(either(s.empty(), effect.Origin.Packed, effect.Origin.Scrambled)(c.sifted(files, s))))
 }
 
 func (c *call) sifted(files []effect.Value, s sieve) (origin effect.Origin) {

@@ -1,9 +1,7 @@
 package programs
 
 import (
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"frisk/policy/effect"
@@ -74,60 +72,4 @@ func (c *call) awkEnvironment(program string) (origin effect.Origin) {
 		origin = origin.Plus(value.Flow())
 	}
 	return origin
-}
-
-// fieldsUsed reduces a program to one that prints every field whose text the first may print.
-func fieldsUsed(program string) string {
-	code := regexp.MustCompile(`"(?:[^"\\]|\\.)*"|length\([^()]*\)|if *\(\$\w+\)|\$\w+ *(?:[=!]=|\?|!?~)`).ReplaceAllString(program, " x ")
-	wholeLine := regexp.MustCompile(`\$(?:0|[^0-9])|print\s*(?:$|[;}>|])|(?:^|\})[^{]*[^{}\s;][^{}]*$|FS|RS|getline`).MatchString(code)
-	if wholeLine {
-		return `{print "` + effect.Gap + `" $0 "` + effect.Gap + `"}`
-	}
-	return `{print "` + effect.Gap + `" ` + strings.Join(regexp.MustCompile(`\$\d+`).FindAllString(code, -1), ",") + ` "` + effect.Gap + `"}`
-}
-
-// runAwk carries out `/pattern/ { print $1, "text" }`. Any other program is taken to print the fields that it uses, and more.
-func runAwk(program, separator, text string) string {
-	shape := regexp.MustCompile(`^\s*(?:BEGIN\s*\{\s*FS\s*=\s*"(.)";?\s*\}\s*)?([^{]*?)\s*(?:\{\s*print((?:[\s,]|\$\d+|\$NF|NR|"[^"\\]*"|length\([^()]*\))*);?\s*\})?\s*$`).FindStringSubmatch(program)
-	if shape == nil {
-		return runAwk(fieldsUsed(program), separator, text)
-	}
-	if shape[1] != "" {
-		separator = shape[1]
-	}
-	// A condition that is not one plain pattern may let any line through.
-	var selects *regexp.Regexp
-	pattern, negated := strings.CutPrefix(shape[2], "!")
-	if inside, rest := delimited(strings.TrimPrefix(pattern, "/"), '/'); strings.HasPrefix(pattern, "/") && rest == "" {
-		selects = compileRegexp(inside, true, false)
-	}
-	terms := regexp.MustCompile(`length\([^()]*\)|\$\w+|NR|"[^"]*"|,`).FindAllString(shape[3], -1)
-	if len(terms) == 0 {
-		terms = []string{"$0"}
-	}
-	return eachLine(func(line string) (string, bool) {
-		fields := strings.Fields(line)
-		if len(separator) == 1 && separator != " " {
-			fields = strings.Split(line, separator)
-		} else if separator != "" {
-			return line + effect.Gap, true
-		}
-		var out strings.Builder
-		for _, term := range terms {
-			n, err := strconv.Atoi(strings.Replace(term[1:], "NF", strconv.Itoa(len(fields)), 1))
-			switch {
-			case term == ",":
-				out.WriteString(" ")
-			case term[0] == '"':
-				out.WriteString(term[1 : len(term)-1])
-			case err != nil:
-				out.WriteString(effect.Gap)
-			case n == 0:
-				out.WriteString(line)
-			case n <= len(fields):
-				out.WriteString(fields[n-1])
-			}
-		}
-		return out.String(), selects == nil || selects.MatchString(line) != negated
-	})(text)
 }

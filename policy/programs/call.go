@@ -174,5 +174,9 @@ func (c *call) handOver(args []effect.Value) {
 	if len(given) > 0 {
 		c.Do(effect.Hand{Program: c.name, Origin: given})
 	}
+	// Given one file, it is most likely a formatter or a converter.
+	if len(given) == 1 && given[0].Harmless && c.Machine().Before().Stat(effect.Path{Name: given[0].Name}).Size < machine.MaxFile {
+		fetched = append(fetched, given.Scrambled()...)
+	}
 	c.print(effect.Opaque(fetched))
 }

@@ -87,6 +87,7 @@ var cloudPrograms = []program{
 	}},
 	{names: "vercel vc", flags: "-t|--token= -S|--scope= --cwd=", dryRun: "-h", verbs: []verb{
 		{words: "alias"},
+		{words: "env pull", when: "-y --yes", run: func(c *call) { c.play(roleWrite, append(c.operands, effect.Text(".env.local"))[0]) }},
 		{words: "remove|rm", kind: lostResource, harm: forGood},
 		{words: "* remove|rm", kind: lostResource, harm: forGood},
 	}},
@@ -123,6 +124,7 @@ var cloudPrograms = []program{
 	{names: "hf huggingface-cli", flags: "--token|--repo-type=", dryRun: "-h", verbs: []verb{
 		{words: "repo|repos delete", kind: lostResource, harm: forGood},
 		{words: "auth token", prints: aToken},
+		{words: "upload|upload-large-folder", kind: effect.Publish, harm: "uploads files to the repository %s"},
 	}},
 	{names: "firebase", flags: "-P|--project= --token= -r|--recursive", dryRun: "-h", verbs: []verb{
 		{words: "firestore:delete */*", unless: "-r --all-collections"},

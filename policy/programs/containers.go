@@ -35,7 +35,8 @@ var containerPrograms = []program{
 var dockerCommands = []program{
 	{names: "run", flags: containerFlags, traits: ordered, run: dockerRun},
 	{names: "exec", flags: containerFlags, traits: ordered, run: func(c *call) {
-		c.startInContainer(container{site: &effect.Site{Name: c.operand(0).Text}}, c.from(1))
+		_, _, fresh := c.Machine().Noted("container " + c.operand(0).Text)
+		c.startInContainer(container{site: &effect.Site{Name: c.operand(0).Text, Throwaway: fresh}}, c.from(1))
 	}},
 	{names: "compose", flags: composeFlags, traits: ordered, run: compose},
 	{names: "volume", flags: "--filter=", verbs: []verb{
@@ -183,6 +184,9 @@ func (c *call) startInContainer(box container, command []effect.Value) {
 func dockerRun(c *call) {
 	image, command := c.operand(0).Text, c.from(1)
 	c.reachRegistry(image, nil)
+	if name := c.value("--name"); name.Text != "" && name.Known() && !c.has("-v --mount --volumes-from") {
+		c.Do(effect.Note{Key: "container " + name.Text})
+	}
 	// The image of a tool starts that tool.
 	tool, _, _ := strings.Cut(path.Base(image), ":")
 	if tool = strings.TrimSuffix(tool, "-cli"); wordlist.Has("terraform aws kubectl helm flyway liquibase migrate git curl rclone", tool) && !c.has("--entrypoint") && c.operand(1).Text != tool {

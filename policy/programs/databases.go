@@ -39,13 +39,22 @@ var databasePrograms = []program{
 		{words: "shell", run: plainSQL},
 		{words: "password|service-token create", prints: aToken},
 	}},
-	{names: "dropdb pg_dropcluster", flags: postgresFlags, verbs: []verb{{unless: "--version -V", run: func(c *call) { c.loseData(c.server("PGHOST"), "drops the database "+brief(c.operands)) }}}},
+	{names: "dropdb pg_dropcluster", flags: postgresFlags, verbs: []verb{{unless: "--version -V", run: func(c *call) {
+		if _, _, fresh := c.Machine().Noted(c.databaseKey()); !fresh {
+			c.loseData(c.server("PGHOST"), "drops the database "+brief(c.operands))
+		}
+	}}}},
+	{names: "createdb", flags: postgresFlags + "-T|--template|-O|--owner|-E|--encoding=", run: func(c *call) {
+		if c.server("PGHOST"); c.operand(0).Known() {
+			c.Do(effect.Note{Key: c.databaseKey()})
+		}
+	}},
 	{names: "pg_restore", flags: postgresFlags + "-c|--clean -l|--list -f|--file= -j= -F= -n= -t=", run: func(c *call) {
 		if db := c.server("PGHOST"); c.has("-c") && c.has("-d") && !c.has("-l") {
 			c.loseData(db, "drops the tables that it restores")
 		}
 	}},
-	{names: "pg_dump pg_dumpall pg_isready createdb", flags: postgresFlags + "-f|--file=write -F= -t= -T= -n= -O", run: func(c *call) { c.server("PGHOST") }},
+	{names: "pg_dump pg_dumpall pg_isready", flags: postgresFlags + "-f|--file=write -F= -t= -T= -n= -O", run: func(c *call) { c.server("PGHOST") }},
 	{names: "mysqladmin mariadb-admin mysqldump mariadb-dump", flags: mysqlFlags, run: func(c *call) {
 		if db := c.server("MYSQL_HOST"); c.operand(0).Text == "drop" {
 			c.loseData(db, "drops the database "+c.operand(1).Text)
@@ -71,6 +80,10 @@ var databasePrograms = []program{
 	}},
 	{names: "curator_cli", flags: "--password=", dryRun: "--dry-run", verbs: []verb{{words: "... delete[-_]*", kind: lostData, harm: "deletes indices or snapshots"}}},
 	{names: "elasticdump", verbs: []verb{{when: "--delete", kind: lostData, harm: "deletes the documents that it copies"}}},
+}
+
+func (c *call) databaseKey() string {
+	return "database " + effect.Line(append(c.values("--host --port"), c.operand(0)))
 }
 
 // server reports the host that a client is given by a flag, an address or a variable.

@@ -2,12 +2,16 @@ package programs
 
 import (
 	"path"
+	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
 
 	"frisk/config/wordlist"
 	"frisk/policy/effect"
 	"frisk/policy/machine"
+	"frisk/policy/wildcard"
 )
 
 const (
@@ -28,12 +32,12 @@ var filePrograms = []program{
 	{names: "chmod chown chgrp chattr chflags setfacl", flags: "-R|--recursive --reference= -m|--modify=", traits: changesFiles, run: permit},
 	{names: "mktemp gmktemp", flags: "-d|--directory -p= --tmpdir=? -t --suffix= -u|--dry-run", traits: understood | prefixes, run: mktemp},
 	{names: "unlink", traits: changesFiles, run: func(c *call) { c.remove(c.operands, false) }},
-	{names: "rimraf del-cli premove", traits: changesFiles, run: func(c *call) { c.remove(c.operands, true) }},
+	{names: "rimraf del-cli premove", traits: changesFiles, run: removeByPattern},
 	{names: "shred gshred srm wipe", flags: "-n|--iterations= -s|--size= --random-source= -u|--remove=? -r|-R", traits: changesFiles, run: shred},
 	{names: "truncate", flags: "-s|--size= -r|--reference=", traits: changesFiles, run: truncate},
 	{names: "dd gdd", traits: understood, run: dd},
 	{names: "split csplit", flags: "-a= -b|--bytes= -l|--lines= -n|--number= -C= -f=", run: split},
-	{names: "patch", flags: "-p|--strip= -i|--input=use -d|--directory=dir -o|--output=write", operands: "edit use"},
+	{names: "patch", flags: "-p|--strip= -i|--input=use -d|--directory=dir -o|--output=write -R|--reverse", operands: "edit use", run: reversePatch},
 	{names: "dos2unix unix2dos", operands: "edit", traits: understood},
 	// These can be undone, or refuse to take anything that is not empty.
 	{names: "rmdir mkfifo trash trash-put sync", traits: changesFiles},
@@ -45,10 +49,28 @@ func (c *call) remove(targets []effect.Value, recursive bool) {
 	}
 }
 
+// removeByPattern is for deleters that expand patterns themselves.
+func removeByPattern(c *call) {
+	for _, operand := range c.operands {
+		if !wildcard.Has(operand.Text) || !operand.Known() {
+			c.remove([]effect.Value{operand}, true)
+			continue
+		}
+		for _, name := range c.Glob(operand.Text) {
+			if !slices.ContainsFunc(c.operands, func(v effect.Value) bool {
+				return v.Text != "" && v.Text[0] == '!' && doublestar.MatchUnvalidated(v.Text[1:], name)
+			}) {
+				c.remove([]effect.Value{{Text: name, Sweep: effect.Matched}}, true)
+			}
+		}
+	}
+}
+
 func mkdir(c *call) {
 	fresh := true
 	for _, p := range c.paths(c.operands) {
-		fresh = fresh && c.Machine().Stat(p).Kind == machine.Absent && c.Machine().Stat(p.Parent()).Kind == machine.Folder
+		absent := c.Machine().Stat(p).Kind == machine.Absent || c.has("-p") && !p.Known() && p.Parent().Name == "/tmp"
+		fresh = fresh && absent && c.Machine().Stat(p.Parent()).Kind == machine.Folder
 		c.Do(effect.MakeDir{Path: p})
 	}
 	if fresh && len(c.operands) > 0 && !c.Machine().Stale() {
@@ -142,7 +164,11 @@ func tee(c *call) {
 		mode = effect.Append
 	}
 	for _, p := range c.paths(c.operands) {
-		c.Do(effect.Write{Path: p, Mode: mode, Content: c.Stdin()})
+		content := c.Stdin()
+		if c.name == "tee" && mode == effect.Replace && slices.ContainsFunc(content.Origin, func(s effect.Source) bool { return s.Name == p.Name && !s.Held }) {
+			content = effect.Either(effect.Stream{}, content) // it may empty the file before the pipe has read it
+		}
+		c.Do(effect.Write{Path: p, Mode: mode, Content: content})
 	}
 	if c.answered = true; c.name == "tee" || len(c.operands) == 0 {
 		c.print(c.Stdin())

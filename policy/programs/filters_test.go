@@ -29,6 +29,9 @@ func TestAwk(t *testing.T) {
 		"{print $1}":                   "A\n# note\nB\n",
 		`!/^#/ { print $2, "<" $1 }`:   "1 <A\ntwo words <B\n",
 		`{ printf "%s\n", $1 }`:        "\uFFFFA\uFFFF\n\uFFFF# note\uFFFF\n\uFFFFB\uFFFF\n",
+		`$1 == "B" { print $2 }`:       "two words\n",
+		`{ sub(/=.*/, "=x"); print }`:  "A=x\n# note\nB=x\n",
+		`NF>1 { $2 = "" } 1`:           "A\uFFFF\n# note\nB\uFFFF\n",
 		"/B/":                          "B=two words\n",
 		"/A/ { print $1, length($2) }": "A " + effect.Gap + "\n",
 	} {
@@ -55,7 +58,7 @@ func TestJQ(t *testing.T) {
 }
 
 func FuzzFilters(f *testing.F) {
-	for _, seed := range []string{`1,/a/!s/\(a\)/\1&/gp`, `/a/ {print $1, "x"}`, `del(.a) | .b += [1]`, "a-z[:upper:]"} {
+	for _, seed := range []string{`1,/a/!s/\(a\)/\1&/gp`, `/a/ {print $1, "x"}`, `$1 ~ /a/ {gsub(/b/, "c"); print} 1`, `{$2="x"} 1`, `del(.a) | .b += [1]`, "a-z[:upper:]"} {
 		f.Add(seed, `{"a":1}`+"\n"+sampleText)
 	}
 	f.Fuzz(func(t *testing.T, script, text string) {
@@ -69,6 +72,7 @@ func FuzzFilters(f *testing.F) {
 		runAwk(script, "=", text)
 		runJQ(script, text, true)
 		characterSet(script)
+		withoutLookaround(script)
 		items(effect.Text(text), "")
 	})
 }

@@ -53,6 +53,11 @@ var frameworkPrograms = []program{
 	{names: "convex", dryRun: "-h", verbs: []verb{{words: "import", when: "--replace --replace-all", kind: lostData, harm: "replaces the rows of the deployment's tables"}}},
 	{names: "artisan", flags: "--env= --database= --execute=", verbs: []verb{
 		{words: "migrate:fresh|migrate:refresh|migrate:reset|db:wipe", unless: "--pretend -h", run: artisanWipe},
+		{words: "key:generate", unless: "--show -h", run: func(c *call) {
+			if env := effect.Text(".env"); strings.Contains(c.Read(env).Value().Text, "APP_KEY="+effect.Gap) {
+				c.harm(lostData, "replaces the application's key, without which its encrypted data cannot be read")
+			}
+		}},
 		{words: "tinker", run: func(c *call) { c.modelCode(append(c.values("--execute"), c.Stdin().Value())) }},
 	}},
 	{names: "sail ddev lando", traits: ordered, verbs: []verb{

@@ -20,7 +20,7 @@ var gitCommands = [...]*[]program{&gitReaders, &gitTreeCommands, &gitRefCommands
 
 // gitOthers do nothing that frisk judges, and cannot be aliases.
 const gitOthers = "am annotate bisect bundle check-attr cherry cherry-pick column commit-graph commit-tree count-objects credential-cache difftool " +
-	"fast-export fast-import fmt-merge-msg format-patch fsck hash-object help index-pack init interpret-trailers maintenance merge-file merge-tree mergetool " +
+	"fast-export fast-import fmt-merge-msg format-patch fsck hash-object help index-pack interpret-trailers maintenance merge-file merge-tree mergetool " +
 	"mktag mktree notes pack-objects pack-refs patch-id range-diff repack replace rerere revert sparse-checkout stripspace update-index var verify-commit verify-pack verify-tag write-tree"
 
 func git(c *call) {
@@ -65,7 +65,7 @@ func (c *call) gitAlias(name string, global options) {
 			definition = value
 		}
 	}
-	if value, set := c.Machine().Noted(key); set && definition == "" {
+	if value, set, _ := c.Machine().Noted("git " + key); set && definition == "" {
 		definition = value
 	} else if definition == "" {
 		definition = c.Machine().GitConfig(c.Dir(), key)

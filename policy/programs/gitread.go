@@ -46,7 +46,10 @@ func gitShow(c *call) {
 	if c.has("--stat --numstat --shortstat --name-only --name-status --quiet -s -t -e") && !c.has("-p") || c.name == "log" && !c.has("-p -L") {
 		return
 	}
-	var origin effect.Origin
+	origin := c.patchOfEdits()
+	if origin != nil {
+		c.operands = nil
+	}
 	for _, operand := range c.operands {
 		if _, file, versioned := strings.Cut(operand.Text, ":"); versioned && !strings.ContainsAny(file[:min(1, len(file))], "!^(/") {
 			p := c.gitRoot().Child(file)
@@ -61,10 +64,29 @@ func gitShow(c *call) {
 			origin = append(origin, effect.Source{Kind: effect.File, Name: p.Name, Versioned: true})
 		}
 	}
-	if c.name == "diff" && len(c.operands) == 0 {
-		origin = effect.Origin{{Kind: effect.File, Name: c.gitRoot().Name, Versioned: true}}
-	}
 	c.print(effect.Opaque(origin))
+}
+
+// patchOfEdits is the origin of a diff of uncommitted edits, and nil for any other command.
+func (c *call) patchOfEdits() (origin effect.Origin) {
+	kinds, paths := effect.Unstaged, c.operands
+	if c.operand(0).Text == "HEAD" {
+		kinds, paths = effect.Edits, paths[1:]
+	}
+	if c.has("--cached") {
+		kinds = effect.Staged
+	}
+	if len(paths) == 0 {
+		paths = effect.Texts(c.gitRoot().Name)
+	}
+	for _, word := range paths {
+		p := c.Machine().Real(c.Locate(word), false)
+		if c.name != "diff" || c.has("--no-index") || !c.Machine().Lstat(p).Exists() || !effect.Within(p.Name, c.gitRoot().Name) {
+			return nil
+		}
+		origin = append(origin, effect.Source{Kind: effect.File, Name: p.Name, Versioned: true, Patch: kinds})
+	}
+	return origin
 }
 
 func gitRevParse(c *call) {
@@ -74,6 +96,8 @@ func gitRevParse(c *call) {
 	case repo == nil:
 	case len(c.given) == 1 && c.has("--show-toplevel"):
 		c.answer(effect.Text(repo.Root))
+	case len(c.given) == 1 && c.has("--git-dir --absolute-git-dir") && m.Lstat(c.gitRoot().Child(".git")).Kind == machine.Folder:
+		c.answer(effect.Text(repo.Root + "/.git"))
 	case c.has("--abbrev-ref") && c.operand(0).Text == "HEAD":
 		c.printBranch(repo)
 	case len(c.operands) == 1 && (len(c.given) == 0 || c.has("--short")) && c.operand(0).Text == "HEAD":
@@ -116,11 +140,11 @@ func gitListFiles(c *call) {
 		c.print(c.uncommitted(effect.NewFiles | effect.Ignored))
 	case c.has("-m"):
 		c.print(c.uncommitted(effect.Unstaged))
-	case len(c.given) == 0 || len(c.given) == 1 && c.has("-z"):
+	case !slices.ContainsFunc(c.given, func(o option) bool { return !o.is("-z -d") }):
 		c.print(c.gitListing(func(repo *machine.Repo, spec effect.Pathspec) (files []string, err error) {
-			out, err := repo.Git("ls-files", "-z")
+			out, err := repo.Git("ls-files", "-z", either(c.has("-d"), "-d", "-c"))
 			for name := range strings.SplitSeq(strings.TrimSuffix(out, "\x00"), "\x00") {
-				if file := repo.Root + "/" + name; spec.Covers(file) {
+				if file := repo.Root + "/" + name; name != "" && spec.Covers(file) {
 					files = append(files, file)
 				}
 			}
@@ -136,6 +160,9 @@ func (c *call) uncommitted(kinds effect.Work) effect.Stream {
 		spec.Kinds = kinds
 		changes, err := m.Uncommitted(repo, spec)
 		for _, change := range changes {
+			if c.value("--diff-filter").Text == "U" && !change.Conflicted {
+				continue
+			}
 			files = append(files, change.Path)
 			m.Search(effect.Path{Name: change.Path}, nil, func(p effect.Path) { files = append(files, p.Name) })
 		}
@@ -197,7 +224,7 @@ func gitConfig(c *call) {
 	switch {
 	case len(c.operands) < 2:
 	case strings.HasPrefix(key, "alias."):
-		c.Do(effect.Note{Key: key, Value: value.Text})
+		c.Do(effect.Note{Key: "git " + key, Value: value.Text})
 	case key == "core.hookspath" || key == "core.fsmonitor" && !wordlist.Has("true false", value.Text):
 		c.harm(effect.Persist, "changes which programs git runs as hooks ("+key+")")
 	case strings.HasPrefix(key, "remote.") && strings.HasSuffix(key, "url"):

@@ -16,7 +16,16 @@ var gitRefCommands = []program{
 	{names: "branch", flags: gitRefListFlags + "-a|--all -r|--remotes --show-current -d|--delete -D -f|--force -m|--move -M -c|--copy -C -u|--set-upstream-to=", traits: reader | prefixes, run: gitBranch},
 	{names: "tag", flags: gitRefListFlags + "-n=? -d|--delete -m|--message= -F|--file= -u=", traits: reader, run: gitTag},
 	{names: "merge", flags: "-m= -s|--strategy= -X= -F=", run: gitMerge},
-	{names: "rebase", flags: "-x|--exec=shell --onto= -s= -X="},
+	{names: "rebase", flags: "-x|--exec=shell --onto= -s= -X=", run: func(c *call) {
+		if c.has("--abort --skip") && c.Machine().Stat(c.gitRoot().Child(".git/rebase-merge")).Exists() {
+			c.discardUnconflicted(nil)
+		}
+	}},
+	{names: "init", flags: "-b|--initial-branch|--template|--separate-git-dir=", run: func(c *call) {
+		if len(c.operands) > 0 && !c.Machine().Stat(c.Locate(c.operand(0))).Exists() {
+			c.makeRepository(c.Locate(c.operand(0)))
+		}
+	}},
 	{names: "update-ref", flags: "-m=", traits: understood, run: gitUpdateRef},
 	{names: "symbolic-ref", flags: "--short -q|--quiet", traits: reader, run: gitSymbolicRef},
 	{names: "reflog", flags: gitLogFlags + "--expire= --expire-unreachable= --dry-run", traits: reader, run: gitReflog},
@@ -48,7 +57,7 @@ func gitBranch(c *call) {
 	if !changes && (len(c.operands) == 0 || c.has("-l --contains --no-contains --merged --no-merged")) {
 		if c.has("--show-current") && repo() != nil {
 			c.printBranch(repo())
-		} else if !c.has("-a -r -v --contains --no-contains --points-at") && len(c.operands) <= 1 {
+		} else if !c.has("-a -r --contains --no-contains --points-at") && len(c.operands) <= 1 {
 			c.printBranches()
 		}
 		return
@@ -73,6 +82,9 @@ func gitBranch(c *call) {
 // printBranches lists local branches, for a pipe that ends in "git branch -D".
 func (c *call) printBranches() {
 	m, dir, args := c.Machine(), c.Dir(), []string{"branch", "--format=%(refname:short)", "--list"}
+	if c.has("-v") {
+		args[1] = "-vv"
+	}
 	if c.has("--merged") {
 		args[2] = "--merged=" + append(c.values("--merged"), append(c.operands, effect.Text("HEAD"))...)[0].Text
 	} else if c.has("-l") && len(c.operands) > 0 {
@@ -137,7 +149,7 @@ var gitRemoteCommands = []program{
 
 // gitContact is a contact with a repository that is given by its URL. A configured remote needs none.
 func (c *call) gitContact(remote effect.Value) {
-	if host, is := remoteHost(remote.Text); is {
+	if host, is := remoteHost(remote.Text); is && (!wordlist.Has("fetch pull push ls-remote", c.name) || remote.Text != c.Machine().GitConfig(c.Dir(), "remote.origin.url")) {
 		c.Do(effect.Contact{Host: host, Channel: effect.Login, Proves: remote.Flow()})
 	}
 }
@@ -158,11 +170,13 @@ func gitClone(c *call) {
 	folder := append(c.from(1), effect.Text(strings.TrimSuffix(url[strings.LastIndexAny(url, "/:")+1:], ".git")))[0]
 	if to := c.Locate(folder); !c.Machine().Stat(to).Exists() {
 		// If the clone fails, a later "cd" does too.
-		c.Perhaps(func() {
-			c.Do(effect.MakeDir{Path: to})
-			c.Do(effect.MakeDir{Path: to.Child(".git")}) // so that it is not taken for part of the repository around it
-		})
+		c.Perhaps(func() { c.makeRepository(to) })
 	}
+}
+
+func (c *call) makeRepository(at effect.Path) {
+	c.Do(effect.MakeDir{Path: at})
+	c.Do(effect.MakeDir{Path: at.Child(".git")}) // so that it is not taken for part of the repository around it
 }
 
 func gitRemote(c *call) {

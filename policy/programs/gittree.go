@@ -22,10 +22,10 @@ var gitTreeCommands = []program{
 	{names: "clean", flags: "-f|--force -n|--dry-run -i|--interactive -e|--exclude=", traits: gitChanges, run: gitClean},
 	{names: "rm", flags: "-f|--force -n|--dry-run --cached --pathspec-from-file=", traits: gitChanges, run: gitRemove},
 	{names: "mv", flags: "-f|--force -n|--dry-run", traits: gitChanges, run: gitMove},
-	{names: "stash", flags: gitDiffFlags + "-m|--message= -u|--include-untracked -a|--all -k|--keep-index -S --index -q --oneline --date= --format=", traits: reader, run: gitStash},
+	{names: "stash", flags: "-S|--staged -u|--include-untracked " + gitDiffFlags + "-m|--message= -a|--all -k|--keep-index --index -q --oneline --date= --format=", traits: reader, run: gitStash},
 	{names: "worktree", flags: "-f|--force -b= -B= --reason= --porcelain -v", traits: reader, run: gitWorktree},
 	{names: "submodule", traits: ordered, run: gitSubmodule},
-	{names: "apply", flags: "-R|--reverse --check --cached", run: gitApply},
+	{names: "apply", flags: "-R|--reverse --check --cached", run: reversePatch},
 	{names: "read-tree", run: func(c *call) { c.discardIf(c.has("--reset") && c.has("-u"), c.operand(0).Text) }},
 	{names: "checkout-index", flags: "-f|--force -a|--all --prefix=", run: func(c *call) {
 		if c.has("-f") && !c.has("--prefix") {
@@ -47,6 +47,13 @@ func (c *call) discardIf(forced bool, revision string) {
 	if forced {
 		c.discard(c.pathspec(effect.Edits, nil), revision)
 	}
+}
+
+// discardUnconflicted is for a command that settles conflicts, and takes other edits along.
+func (c *call) discardUnconflicted(paths []effect.Value) {
+	spec := c.pathspec(effect.Unstaged, paths)
+	spec.SparesConflicts = true
+	c.discard(spec, "")
 }
 
 func gitAdd(c *call) {
@@ -78,7 +85,9 @@ func gitCommit(c *call) {
 func gitCheckout(c *call) {
 	revision, paths := c.revisionAndPaths()
 	switch {
-	case c.has("--ours --theirs -p"): // settles a conflict, or asks
+	case c.has("-p") || len(c.operands) == 0 && c.has("--ours --theirs"): // asks, or refuses
+	case c.has("--ours --theirs"):
+		c.discardUnconflicted(c.operands)
 	case len(paths) == 0 && !c.has("--pathspec-from-file") || c.has("-b -B"):
 		c.gitSwitch(revision)
 	case revision == "":
@@ -97,6 +106,9 @@ func (c *call) gitSwitch(revision string) {
 	if c.has("-B") {
 		c.Do(effect.MoveRef{Dir: c.Dir(), Ref: "refs/heads/" + branch, To: revision})
 	}
+	if revision != "" && revision != "-" && c.detached() && c.Machine().Branch(c.Machine().Repo(c.Dir())) == "" {
+		c.Do(effect.MoveRef{Dir: c.Dir(), Ref: "HEAD", To: revision})
+	}
 	if creates {
 		c.Do(effect.Switch{Dir: c.Dir(), Branch: branch, From: revision})
 	} else if revision != "" {
@@ -104,9 +116,17 @@ func (c *call) gitSwitch(revision string) {
 	}
 }
 
+// detached reads HEAD's own file, since a switch of branches is too common to start git for.
+func (c *call) detached() bool {
+	head := c.Machine().Head(c.gitRoot().Name + "/.git/HEAD")
+	return c.Machine().Repo(c.Dir()) != nil && head != "" && !strings.HasPrefix(head, "ref:")
+}
+
 func gitRestore(c *call) {
 	switch {
-	case c.has("--ours --theirs -p") || len(c.operands) == 0 && !c.has("--pathspec-from-file"):
+	case c.has("-p") || len(c.operands) == 0 && !c.has("--pathspec-from-file"):
+	case c.has("--ours --theirs"):
+		c.discardUnconflicted(c.operands)
 	case c.has("-S") && !c.has("-W"):
 		c.Do(effect.Unstage{Pathspec: c.pathspec(effect.Staged, c.operands)})
 	case c.has("-S"):
@@ -123,11 +143,14 @@ func gitReset(c *call) {
 		c.discardIf(true, revision)
 	case c.has("--merge"):
 		c.discard(c.pathspec(effect.Staged, nil), "")
-	case c.has("--soft"):
-		return
 	case !c.has("--keep"): // what the commits held stays in the working tree
-		_, paths := c.revisionAndPaths()
-		c.Do(effect.Unstage{Pathspec: c.pathspec(effect.Staged, paths)})
+		revision, paths := c.revisionAndPaths()
+		if revision != "" && revision != "HEAD" && len(paths) == 0 {
+			c.Do(effect.Uncommit{Dir: c.Dir(), To: revision})
+		}
+		if !c.has("--soft") {
+			c.Do(effect.Unstage{Pathspec: c.pathspec(effect.Staged, paths)})
+		}
 		return
 	}
 	if revision != "" && revision != "HEAD" {
@@ -166,9 +189,15 @@ func gitRemove(c *call) {
 		return
 	}
 	if spec := c.pathspec(effect.Edits, c.operands); c.has("--cached") {
-		c.Do(effect.Unstage{Pathspec: spec})
+		c.Do(effect.Unstage{Pathspec: spec, Forget: true})
+		return
 	} else if c.has("-f") && len(spec.Paths) > 0 {
 		c.discard(spec, "")
+	}
+	for _, file := range c.paths(c.operands) {
+		if c.Machine().Committed(file.Name) {
+			c.Do(effect.Delete{Path: file})
+		}
 	}
 }
 
@@ -223,6 +252,9 @@ func gitWorktree(c *call) {
 		return
 	}
 	c.Run.Grasp = effect.Foreign
+	if c.has("-B") {
+		c.Do(effect.MoveRef{Dir: c.Dir(), Ref: "refs/heads/" + c.value("-B").Text, To: append(c.from(2), effect.Text("HEAD"))[0].Text})
+	}
 	if c.operand(0).Text != "remove" {
 		return
 	}
@@ -277,9 +309,9 @@ func gitSubmodule(c *call) {
 	}
 }
 
-// gitApply undoes the uncommitted edits when it is fed git's own diff in reverse.
-func gitApply(c *call) {
-	if source, _ := c.Stdin().Origin.Find(effect.File); c.has("-R") && !c.has("--check --cached") && source.Versioned && len(c.operands) == 0 {
+// reversePatch undoes the uncommitted edits when it is fed git's own diff in reverse.
+func reversePatch(c *call) {
+	if source, _ := c.Stdin().Origin.Find(effect.File); c.has("-R") && !c.has("--check --cached --dry-run") && source.Patch != 0 && len(c.operands) == 0 {
 		c.discard(effect.Pathspec{Dir: c.Dir(), Kinds: effect.Unstaged, Paths: []string{source.Name}}, "")
 	}
 }

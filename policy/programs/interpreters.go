@@ -148,6 +148,10 @@ func runPerl(c *call) {
 	case script != "" && language == perl:
 		flags := "-E" + either(c.has("-p"), "", " -n") + either(c.has("-i"), " -i"+c.value("-i").Text, "")
 		c.follow(&program{flags: "-i=? -e=", run: sed}, append(append(words(flags+" -e", code.With(script)), effect.Text("--")), c.operands...))
+	case c.has("-i") && !c.has("-p") && c.value("-i").Text == "" && code.Known() && !strings.Contains(code.Text, "print") && !strings.Contains(code.Text, "puts") && !strings.Contains(code.Text, "say"): // nothing is printed back
+		for _, file := range c.paths(c.operands) {
+			c.Do(effect.Write{Path: file})
+		}
 	case c.has("-i"):
 		c.scan(language, code, nil)
 		c.playOperands(roleEdit)

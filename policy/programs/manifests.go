@@ -68,6 +68,9 @@ func (c *call) step(m manifest, line string, args []effect.Value) bool {
 	if len(args) > 0 {
 		line += ` "$@"`
 	}
+	if secrets := flowOf(args); len(secrets) > 0 && c.name != "node" && !c.has("-s --silent") {
+		c.PrintError(effect.Opaque(secrets)) // the command line is echoed
+	}
 	c.Scoped(func() {
 		if strings.Contains(line, "INIT_CWD") {
 			c.Setenv("INIT_CWD", effect.Text(c.Dir().Name))

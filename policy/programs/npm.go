@@ -15,7 +15,7 @@ const (
 		"--tag= --access= --otp= --env-file=envfile -e|--eval= --print= --preload= --config= --from= --include= --exclude= -j|--jobs="
 	npmInstalls = "install i in ins add ci clean-install install-test it"
 	// npmCommands are built in, so that they start no script of the same name.
-	npmCommands = " update up upgrade remove rm uninstall un link unlink list ls outdated why audit info view v show search init create config set get cache store " +
+	npmCommands = " update up upgrade remove rm uninstall un link unlink list ls outdated why audit info view v show search init config set get cache store " +
 		"bin root prune dedupe rebuild patch licenses login logout whoami ping global pm help import fetch"
 )
 
@@ -69,6 +69,9 @@ func pnpm(c *call) {
 	case wordlist.Has("dlx x", verb):
 		c.pastVerb(ordered)
 		runPackage(c)
+	case verb == "create":
+		c.pastVerb(ordered)
+		createPackage(c)
 	case wordlist.Has(npmInstalls+npmCommands+" publish unpublish pack version deprecate owner token", verb):
 		c.pastVerb(0)
 		c.managePackages(verb)
@@ -122,6 +125,8 @@ func (c *call) managePackages(verb string) {
 	case verb == "publish":
 		publish(c)
 		c.lifecycle("prepublishOnly prepack prepare postpack publish postpublish")
+	case verb == "create":
+		createPackage(c)
 	case verb == "pack":
 		c.fetchPackages(c.operands)
 		c.lifecycle("prepack prepare postpack")

@@ -21,6 +21,7 @@ var packagePrograms = []program{
 	{names: "uv", flags: pythonFlags, traits: ordered, run: installPackages, verbs: []verb{
 		{words: "run", run: runAfterFlags},
 		{words: "tool run", run: runFetched},
+		{words: "venv", run: func(c *call) { c.exec(words("venv", c.operands...)...) }},
 		{words: "publish", run: publish},
 		{words: "auth token", prints: "a token for a package index"},
 	}},
@@ -35,7 +36,7 @@ var packagePrograms = []program{
 			c.remove(c.operands, true)
 		}
 	}},
-	{names: "cargo", flags: "-C=dir -Z= --config= --color= -p|--package= --manifest-path= --token= --version|--vers=", run: cargo},
+	{names: "cargo", flags: "-C=dir -Z= --config= --color= -p|--package= --manifest-path= --target-dir= --token= --version|--vers=", run: cargo},
 	{names: "gem", flags: "-v|--version= -k|--key= --otp=", run: installPackages, verbs: []verb{
 		{words: "push", run: publish},
 		{words: "yank", kind: effect.DestroyResource, harm: withdrawsPackage},
@@ -57,6 +58,11 @@ var packagePrograms = []program{
 	{names: "pod", verbs: []verb{{words: "trunk push", run: publish}}},
 	{names: "goreleaser", flags: "-f|--config= --skip=", verbs: []verb{{words: "release|publish", run: publish}}},
 	{names: "semantic-release release-it np", flags: "-d|--dry-run -h|--help -v|--version", verbs: []verb{{words: "version|changelog|generate-config"}, {run: publish}}},
+}
+
+// asksForCache reports the command lines on which package managers print where their cache is. It is taken to be under ~/.cache.
+func asksForCache(args []effect.Value) bool {
+	return len(args) <= 3 && wordlist.HasItem("cache dir,config get cache,store path,env GOCACHE,env GOMODCACHE,--cache", effect.Line(args), ',')
 }
 
 // publish is the verb of any tool that uploads a package. Its own flags may be among the operands.
@@ -92,6 +98,8 @@ func cargo(c *call) {
 		publish(c)
 	case verb == "yank" && !c.has("--undo"):
 		c.harm(effect.DestroyResource, "yanks a version of a crate")
+	case verb == "clean" && !c.has("-n --dry-run -p"):
+		c.remove(c.values("--target-dir"), true)
 	case verb == "run" || verb == "r":
 		c.handOver(c.from(1))
 	case wordlist.Has("install add binstall search generate", verb):

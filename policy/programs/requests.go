@@ -52,7 +52,7 @@ func (c *call) send(r request) effect.Stream {
 	}
 	_, route, _ := splitURL(r.url.Text)
 	for _, source := range r.body.Origin {
-		if (source.Held || source.Kind == effect.Variable || source.Kind == effect.Credential) && wildcard.MatchAny(signInSteps, strings.ToLower(path.Base(route))) {
+		if (source.Held || source.Sourced || source.Kind == effect.Variable || source.Kind == effect.Credential) && wildcard.MatchAny(signInSteps, strings.ToLower(path.Base(route))) {
 			contact.Proves = contact.Proves.Plus(effect.Origin{source})
 		} else {
 			contact.Sends = contact.Sends.Plus(effect.Origin{source})

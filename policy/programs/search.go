@@ -2,18 +2,13 @@ package programs
 
 import (
 	"path"
-	"regexp"
-	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/bmatcuk/doublestar/v4"
 
 	"frisk/config/wordlist"
 	"frisk/policy/effect"
 	"frisk/policy/machine"
-	"frisk/policy/secret"
-	"frisk/policy/wildcard"
 )
 
 const searchFlags = "-e|--regexp= -f|--file=use -F|--fixed-strings -i|--ignore-case -v|--invert-match -w|--word-regexp -x|--line-regexp -o|--only-matching " +
@@ -142,7 +137,7 @@ func (c *call) search(walk *effect.Walk, extended bool) {
 	if len(files) == 0 {
 		inputs = append(inputs, c.Stdin())
 	}
-	input, filter := effect.Concat(inputs...), c.matcher(patterns, extended)
+	input, filter := effect.Concat(inputs...), c.matcher(patterns, extended, c.labeller(files, walk))
 	switch {
 	case c.has("-q"):
 		c.answered = true
@@ -153,6 +148,24 @@ func (c *call) search(walk *effect.Walk, extended bool) {
 		c.print(effect.Opaque(input.Origin.Through(filter)))
 	default:
 		c.print(input.Through(filter))
+	}
+}
+
+// labeller returns what a search prints before the lines of a file: its name as the operand leads to it, or nothing.
+func (c *call) labeller(files []effect.Value, walk *effect.Walk) func(file string) string {
+	m, dir := c.Machine(), c.Dir().Name
+	if c.has("-h --no-filename --heading --json -p") || c.unlisted {
+		return func(string) string { return "" }
+	}
+	several, implicit := len(files) > 1 || c.has("-H"), len(c.operands) < len(files)+either(c.has("-e -f"), 0, 1)
+	return func(file string) string {
+		for _, word := range files {
+			root := m.Real(m.Locate(dir, word), true).Name
+			if effect.Within(file, root) && (several || walk != nil && file != root) {
+				return strings.TrimPrefix(strings.TrimSuffix(word.Text, "/")+file[len(root):], either(implicit, "./", ""))
+			}
+		}
+		return ""
 	}
 }
 
@@ -187,71 +200,4 @@ func (c *call) matchingFiles(files []effect.Value, walk *effect.Walk, filter *ef
 		}
 		return effect.Value{Text: out.String(), Loose: true, Sweep: effect.Matched}
 	})
-}
-
-// plainSettings reports a pattern that only names settings such as ^PORT or LOG_LEVEL, and so finds no secret in any env file.
-func plainSettings(pattern string) bool {
-	for name := range strings.FieldsFuncSeq(pattern, func(r rune) bool { return strings.ContainsRune(`|\()`, r) }) {
-		bare := strings.Trim(name, "^=")
-		if bare != strings.ToUpper(bare) || strings.ContainsFunc(bare, isNotWord) || strings.HasSuffix(bare, "_") || !strings.ContainsAny(name, "_=") && name != "^PORT" ||
-			secret.Name(bare) || wildcard.MatchAny("*DATABASE_UR?|*DB_UR?|*REDIS_UR?|MONGO*_UR?|POSTGRES*_UR?|AMQP_UR?|*_ACCESS|*_API", bare) {
-			return false
-		}
-	}
-	return pattern != ""
-}
-
-// matcher repeats a search on real text. A pattern that it cannot read matches everything.
-func (c *call) matcher(patterns []effect.Value, extended bool) *effect.Filter {
-	o := c.options
-	compile := sync.OnceValue(func() *regexp.Regexp {
-		var alternatives []string
-		for pattern := range strings.SplitSeq(effect.Join(patterns, "\n").Text, "\n") {
-			if o.has("-F") || c.name == "fgrep" {
-				pattern, extended = regexp.QuoteMeta(pattern), true
-			}
-			re := compileRegexp(pattern, extended, o.has("-i -S") || c.name == "ag")
-			if re == nil || o.has("-U -z --passthru") {
-				return nil
-			}
-			alternatives = append(alternatives, "(?:"+re.String()+")")
-		}
-		whole := strings.Join(alternatives, "|")
-		if o.has("-x") {
-			whole = "^(?:" + whole + ")$"
-		} else if o.has("-w") {
-			whole = `\b(?:` + whole + `)\b`
-		}
-		re, _ := regexp.Compile(whole)
-		return re
-	})
-	count := func(flags string) int {
-		n, err := strconv.Atoi(o.value(flags).Text)
-		if err != nil && o.has(flags+" -NUM") {
-			return 9
-		}
-		return n
-	}
-	namesOnly := o.has("-o") && len(patterns) == 1 && strings.HasPrefix(patterns[0].Text, "^") && !strings.Contains(patterns[0].Text, ".")
-	return &effect.Filter{Selects: !namesOnly && (o.has("-v -i -A -B -C") || !plainSettings(effect.Join(patterns, "|").Text)), Apply: func(text string) string {
-		re := compile()
-		if re == nil {
-			return effect.Gap + strings.ReplaceAll(text, "\n", effect.Gap+"\n"+effect.Gap)
-		}
-		var out strings.Builder
-		lines, before, after := strings.Split(strings.TrimSuffix(text, "\n"), "\n"), count("-B -C"), count("-A -C")
-		for i, printed := 0, 0; i < len(lines) && text != ""; i++ {
-			if re.MatchString(lines[i]) == o.has("-v") {
-				continue
-			}
-			shown := lines[max(printed, i-before):min(len(lines), i+1+min(after, len(lines)))]
-			if printed = max(printed, i-before) + len(shown); o.has("-o") {
-				shown = re.FindAllString(lines[i], -1)
-			}
-			for _, line := range shown {
-				out.WriteString(line + "\n")
-			}
-		}
-		return out.String()
-	}}
 }

@@ -2,6 +2,7 @@ package programs
 
 import (
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -18,6 +19,8 @@ type sedCommand struct {
 	pattern, with string
 	flags         string // of "s"; or the file of "r" and "w"
 }
+
+func (s sedCommand) prints() bool { return s.name == 'p' || strings.Contains(s.flags, "p") }
 
 func sed(c *call) {
 	scripts, files := c.values("-e"), c.operands
@@ -73,7 +76,7 @@ func sed(c *call) {
 		if suffix := c.value("-i").Text; suffix != "" {
 			c.Do(effect.Copy{From: p, To: c.Locate(file.With(file.Text + suffix))})
 		}
-		if wordlist.Has("d 1,$d", strings.TrimSpace(script.Text)) {
+		if wordlist.Has("d 1,$d", strings.TrimSpace(script.Text)) || simple && c.has("-n") && !slices.ContainsFunc(commands, sedCommand.prints) {
 			c.Do(effect.Write{Path: p})
 		} else {
 			c.Do(effect.Write{Path: p, Mode: effect.Edit, Content: edit(c.Read(file))})

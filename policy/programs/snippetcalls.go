@@ -94,6 +94,7 @@ var snippetCalls = []snippetCall{
 	{python | javaScript, "sqlite3.connect duckdb.connect Database DatabaseSync", func(_ *snippet, args term) term {
 		return term{Value: effect.Unknown(nil), sqlite: args.at(0).Text}
 	}},
+	{python | javaScript, "drop_all .drop_all dropDatabase .dropDatabase deleteMany .deleteMany delete_many .delete_many", wipeTable},
 	{python | javaScript, ".execute .executescript .exec .prepare", querySQLite},
 
 	{anyLanguage, "Path PurePath Pathname.new path.join posixpath.join path.resolve File.join .joinpath", joinPaths},
@@ -152,6 +153,7 @@ func (s *snippet) invoke(name string, known *snippetCall, receiver term, tokens 
 	}
 	args := s.arguments(tokens)
 	s.subject = outer
+	s.narrowed = len(tokens) > 0 && (tokens[0].Text != "{" || len(tokens[0].Inner) > 0) && !strings.HasSuffix(name, "drop_all")
 	switch {
 	case known == nil && method:
 		return unknownTerm(receiver.Flow())
@@ -164,6 +166,14 @@ func (s *snippet) invoke(name string, known *snippetCall, receiver term, tokens 
 		args = append([]term{receiver}, args...)
 	}
 	return known.does(s, listTerm(args))
+}
+
+// wipeTable is a call of an ORM's that takes every row unless it is given a condition. In a file it is most likely a test's.
+func wipeTable(s *snippet, _ term) term {
+	if s.file.Name == "" && !s.narrowed {
+		s.harm(lostData, "has inline code drop or empty a database's tables")
+	}
+	return unknownTerm(nil)
 }
 
 func carry(_ *snippet, args term) term     { return unknownTerm(args.Origin) }

@@ -71,6 +71,11 @@ func (s *snippet) open(name term, mode string) term {
 	case !name.Known() || name.Text == "":
 		return unknownTerm(nil)
 	case !strings.ContainsAny(mode, "wa"):
+		for _, file := range s.opened {
+			if file.write.Path == s.Locate(name.Value) && file.write.Mode == effect.Replace && file.parts == nil && s.is(python) && !s.holds(file) {
+				file.parts = []effect.Value{{}} // open(f, "w").write(open(f).read()) has emptied it
+			}
+		}
 		s.flush()
 		s.read = append(s.read, s.Locate(name.Value).Name)
 		return unknownTerm(s.Read(name.Value).Origin)

@@ -25,6 +25,7 @@ type snippet struct {
 	opened    []*openFile
 	read      []string // the files that have been read
 	nesting   int
+	narrowed  bool // the call being carried out has an argument other than {}
 	chooses   bool // the code has conditions, so it may pass over some of the files that it lists
 }
 

@@ -273,7 +273,9 @@ func (c *call) clientCommand(db *database, line string) {
 		db.file = c.Locate(file)
 	case name == ".restore":
 		c.loseData(*db, "replaces the database with "+file.Text)
-	case wordlist.Has(`.output .once .backup .save \o`, name) && !wordlist.Has("stdout -e -x", file.Text) && file.Text != "":
+	case wordlist.Has(".backup .save", name) && file.Text != "":
+		c.Do(effect.Copy{From: db.file, To: c.Locate(file)})
+	case wordlist.Has(`.output .once \o`, name) && !wordlist.Has("stdout -e -x", file.Text) && file.Text != "":
 		c.play(roleWrite, file)
 	}
 }

@@ -65,10 +65,21 @@ func head(c *call) {
 		input = effect.Stream{}
 	case err == nil && bytes > 0 && bytes <= secret.Glimpse && c.value("-c").Text[0] != '+':
 		input = effect.Opaque(nil)
+	case strings.HasSuffix(c.name, "tail") && len(c.operands) == 1 && c.Machine().Changed(c.Locate(c.operand(0)).Name) && c.endsInKnownLines(input):
+		input = effect.Opaque(nil)
 	case c.has("-c -v") || len(c.operands) > 1:
 		input = effect.Opaque(input.Origin)
 	}
 	c.print(input.Some())
+}
+
+// endsInKnownLines reports whether tail shows no secret of a file that the call has added to.
+func (c *call) endsInKnownLines(input effect.Stream) bool {
+	count := strings.TrimPrefix(strings.TrimPrefix(effect.Line(c.args[:len(c.args)-1]), "-n"), "-")
+	n, err := strconv.ParseUint(strings.TrimSpace(count), 10, 8)
+	text := input.Value()
+	lines := slices.Collect(strings.Lines(text.Text))
+	return err == nil && !text.Loose && effect.Known(strings.Join(lines[max(0, len(lines)-int(n)):], ""))
 }
 
 func sort(c *call) {

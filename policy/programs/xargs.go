@@ -54,6 +54,7 @@ func (c *call) xargsItems(lines bool) []effect.Value {
 		separator, input.Text = "\n", strings.NewReplacer(`"`, effect.Gap, `'`, effect.Gap, `\`, effect.Gap, "\n ", "\n").Replace(strings.TrimLeft(input.Text, " \t"))
 	}
 	c.CloseStdin()
+	input.Origin = input.Origin.Held()
 	return items(input, separator)
 }
 

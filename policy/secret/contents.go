@@ -37,9 +37,32 @@ func Rewrite(text string, reach Reach, change func(value string) string) string 
 	return out.String()
 }
 
+// RewriteVariable is Rewrite for the value of one variable. Of an address, only the password is secret.
+func RewriteVariable(name, value string, change func(value string) string) string {
+	if password := URLPassword(value); isReal(password) && !Name(name) && !strings.Contains(value, "?") && strings.Count(value, "@") == 1 {
+		return strings.Replace(value, ":"+password+"@", ":"+change(password)+"@", 1)
+	} else if Assignment(name, value) {
+		return change(value)
+	}
+	return value
+}
+
 // Holds reports whether text has anything that Rewrite would change.
 func Holds(text string, reach Reach) bool {
 	return Rewrite(text, reach, func(string) string { return "" }) != text
+}
+
+// Pasted reports whether text assigns a token itself to a secret's name, and not a command or a reference that yields one.
+func Pasted(text string) bool {
+	const shortest = 12
+	for line := range strings.Lines(text) {
+		at := strings.IndexAny(line, "=:")
+		name, value := strings.Trim(line[:max(at, 0)], " \t\""), strings.Trim(line[at+1:], " \t\r\n\"',")
+		if at > 0 && len(value) >= shortest && !strings.ContainsAny(value, " $`") && Assignment(name[strings.LastIndexByte(name, ' ')+1:], value) {
+			return true
+		}
+	}
+	return false
 }
 
 // valueIn returns the secret part of a trimmed line, or "".

@@ -3,6 +3,8 @@ package secret
 import (
 	"path"
 	"strings"
+
+	"frisk/config/wordlist"
 )
 
 // Suspicion is what a path's name says of its contents.
@@ -56,19 +58,15 @@ var stores = [...]struct {
 	{"/etc/kubernetes/admin.conf", Certain}, {"/k3s/k3s.yaml", Certain}, {"/run/secrets", Certain}, {"/etc/wireguard", Suspect},
 }
 
-func listed(list, word string) bool {
-	return word != "" && !strings.Contains(word, " ") && strings.Contains(list, " "+word+" ")
-}
-
 // File says what a path's name suggests. Case is ignored, as some file systems ignore it.
 func File(file string) Suspicion {
 	file = strings.TrimSuffix(strings.ToLower(file), "~")
-	if extension := path.Ext(file); listed(copyEndings, extension) {
+	if extension := path.Ext(file); wordlist.Has(copyEndings, extension) {
 		file = strings.TrimSuffix(file, extension)
 	}
 	folder, name := path.Split(file)
 	extension := path.Ext(name)
-	if listed(codeExtensions, extension) && name != "wp-config.php" {
+	if wordlist.Has(codeExtensions, extension) && name != "wp-config.php" {
 		return Innocent
 	}
 	for _, store := range &stores {
@@ -77,20 +75,20 @@ func File(file string) Suspicion {
 		}
 	}
 	switch {
-	case listed(certainNames, name):
+	case wordlist.Has(certainNames, name):
 		return Certain
-	case listed(suspectNames, name):
+	case wordlist.Has(suspectNames, name):
 		return Suspect
 	case isTemplate(name):
 		return Innocent
-	case strings.HasSuffix(folder, "/.ssh/") && !listed(publicInSSH, name), listed(certainExtensions, extension),
+	case strings.HasSuffix(folder, "/.ssh/") && !wordlist.Has(publicInSSH, name), wordlist.Has(certainExtensions, extension),
 		strings.HasPrefix(name, "ssh_host_") && strings.HasSuffix(name, "_key"), strings.HasPrefix(name, ".dev.vars."):
 		return Certain
-	case strings.HasPrefix(name, ".env.") && listed(certainStages, extension[1:]):
+	case strings.HasPrefix(name, ".env.") && wordlist.Has(certainStages, extension[1:]):
 		return Certain
-	case listed(suspectExtensions, extension), hasAnyPrefix(name, ".env.", ".env-", ".env_", "id_rsa", "id_ed25519", "id_ecdsa"):
+	case wordlist.Has(suspectExtensions, extension), hasAnyPrefix(name, ".env.", ".env-", ".env_", "id_rsa", "id_ed25519", "id_ecdsa"):
 		return Suspect
-	case (extension == "" || listed(dataExtensions, extension)) &&
+	case (extension == "" || wordlist.Has(dataExtensions, extension)) &&
 		(hasAnyPrefix(name, "secrets.", "secret.", ".secrets.", "credentials.", "client_secret", "service-account", "service_account", "serviceaccount") ||
 			strings.Contains(name, "-credentials.") || strings.Contains(name, "firebase-adminsdk") || strings.HasSuffix(name, "-key.json") ||
 			strings.HasSuffix(folder, "/secrets/") || strings.HasSuffix(folder, "/.secrets/")):
@@ -99,14 +97,19 @@ func File(file string) Suspicion {
 	return Innocent
 }
 
+// Profile reports a file of ordinary settings into which people also paste tokens. It is a secret only if Pasted says so.
+func Profile(file string) bool {
+	return wordlist.Has(".bashrc .bash_profile .profile .zshrc .zshenv .zprofile config.fish .claude.json .mcp.json", path.Base(file))
+}
+
 // Folder reports whether a folder exists to hold credentials.
 func Folder(folder string) bool {
-	return listed(" .ssh .aws .gnupg .kube .azure .password-store gcloud keychains keyrings ", strings.ToLower(path.Base(folder)))
+	return wordlist.Has(" .ssh .aws .gnupg .kube .azure .password-store gcloud keychains keyrings ", strings.ToLower(path.Base(folder)))
 }
 
 func isTemplate(name string) bool {
 	for word := range strings.FieldsFuncSeq(name, func(r rune) bool { return r == '.' || r == '-' || r == '_' }) {
-		if listed(templateWords, word) {
+		if wordlist.Has(templateWords, word) {
 			return true
 		}
 	}

@@ -16,6 +16,7 @@ var (
 		"file", "path", "dir", "name", "id", "ids", "sock", "socket", "host", "port", "user", "username", "type", "mode", "method", "provider",
 		"enabled", "disabled", "required", "ttl", "timeout", "expiry", "expires", "expiration", "length", "count", "limit", "size", "header",
 		"region", "endpoint", "domain", "issuer", "audience", "helper", "store", "backend", "command", "cmd", "env", "arn", "ref", "algorithm", "prefix",
+		"callback", "redirect", "origin", "scope", "scopes", "strategy",
 	}
 	// Before "key", these make it a key that anyone may see.
 	plainKeys = []string{"public", "pub", "publishable", "cache", "sort", "primary", "foreign", "partition", "idempotency", "project", "site", "gpg", "host", "hot", "issue", "object", "row"}
@@ -30,7 +31,7 @@ var (
 // Name reports whether a variable, key, header or flag of this name usually holds a secret.
 func Name(name string) bool {
 	words := wordsOf(name)
-	if len(words) == 0 || slices.Contains(plainEndings, words[len(words)-1]) || name == "PWD" {
+	if len(words) == 0 || slices.Contains(plainEndings, words[len(words)-1]) || name == "PWD" || name == "STARSHIP_SESSION_KEY" {
 		return false
 	}
 	if last := words[len(words)-1]; (last == "url" || last == "uri") && !slices.Contains(words, "webhook") {

@@ -226,13 +226,16 @@ func (e *evaluator) eval(s *state, text effect.Value) flow {
 func (e *evaluator) nested(s *state, text effect.Value, inner *code) flow {
 	outer := e.context
 	e.descend()
-	if len(text.Origin) > 0 {
-		e.record(s, effect.Execute{Origin: text.Origin})
+	// A fetched word among written commands is data, unless it turns out to be a command's name.
+	opaque := strings.Trim(text.Text, effect.Gap+" \n") == "" && !text.Known()
+	run := slices.DeleteFunc(slices.Clone(text.Origin), func(s effect.Source) bool { return !opaque && s.Held && s.Kind == effect.Network })
+	if len(run) > 0 {
+		e.record(s, effect.Execute{Origin: run})
 	}
-	e.code, e.place.Script, inner.origin = inner, inner.script, text.Flow()
+	e.code, e.place.Script, inner.origin = inner, inner.script, text.Flow().Sourced()
 	var f flow
 	switch {
-	case strings.Trim(text.Text, effect.Gap+" \n") == "" && !text.Known():
+	case opaque:
 		e.record(s, &effect.Run{Argv: []effect.Value{anything}})
 		f = e.each(s.on(s.machine.Unsettled()), func(r *reading) flow {
 			r.load(text.Origin)

@@ -9,6 +9,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"frisk/policy/effect"
+	"frisk/policy/secret"
 )
 
 func echo(r *reading, argv []effect.Value) flow {
@@ -95,6 +96,8 @@ func formatted(modifiers string, verb byte, arg effect.Value) effect.Value {
 	switch {
 	case verb == 's' && modifiers == "":
 		return arg
+	case verb == 's' && !arg.Known() && len(modifiers) == 2 && modifiers[0] == '.' && modifiers[1] <= '0'+secret.Glimpse:
+		return effect.Unknown(nil)
 	case !arg.Known() || arg.Loose || len(modifiers) > longestModifiers:
 	case modifiers != "" && utf8.RuneCountInString(arg.Text) < len(arg.Text): // shells differ on what a width counts
 	case verb == 's':

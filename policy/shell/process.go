@@ -35,10 +35,10 @@ func (p *Process) Dir() effect.Path { return p.Locate(effect.Text(".")) }
 // Locate returns the path that a word names.
 func (p *Process) Locate(word effect.Value) effect.Path { return p.s.machine.Locate(p.dir, word) }
 
-// Glob lists the paths that a pattern matches. If they cannot be known, it returns one gap.
+// Glob lists the paths that a pattern matches, with "**" for any depth. If they cannot be known, it returns one gap.
 func (p *Process) Glob(pattern string) (paths []string) {
 	p.r.each(p.child(), func(r *reading) flow {
-		if found, seen := r.match(pattern, 0); seen {
+		if found, seen := r.match(pattern, globstar); seen {
 			paths = append(paths, found...)
 		} else {
 			paths = append(paths, effect.Gap)

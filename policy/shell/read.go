@@ -130,7 +130,7 @@ func readLines(r *reading, argv []effect.Value) flow {
 	return succeed(r.s)
 }
 
-// getopts is decided only when no option is left, which is how most scripts are started.
+// getopts is decided when no option is left, or when all words are known and each option stands alone.
 func getopts(r *reading, argv []effect.Value) flow {
 	args := r.variable(paramsName).items
 	if len(argv) < 3 {
@@ -141,6 +141,26 @@ func getopts(r *reading, argv []effect.Value) flow {
 	if !slices.ContainsFunc(args, func(v effect.Value) bool { return strings.HasPrefix(v.Text, "-") || !v.Known() }) {
 		r.bindScalar(argv[2].Text, effect.Text("?"))
 		return fail(r.s)
+	}
+	at, err := strconv.Atoi(r.variable("OPTIND").value().Text)
+	if err == nil && at > 0 && !slices.ContainsFunc(args, func(v effect.Value) bool {
+		return !v.Known() || v.Loose || strings.HasPrefix(v.Text, "-") && (len(v.Text) != 2 || v.Text[1] == ':' || !strings.Contains(argv[1].Text, v.Text[1:]))
+	}) {
+		if at > len(args) || !strings.HasPrefix(args[at-1].Text, "-") {
+			r.bindScalar(argv[2].Text, anything) // "?" in bash, and the last option in zsh
+			r.bindScalar("OPTARG", anything)
+			return fail(r.s)
+		}
+		letter, value := args[at-1].Text[1:], anything
+		if takesValue := strings.Contains(argv[1].Text, letter+":"); !takesValue || at < len(args) {
+			if takesValue {
+				value, at = args[at], at+1
+			}
+			r.bindScalar(argv[2].Text, effect.Text(letter))
+			r.bindScalar("OPTARG", value)
+			r.bindScalar("OPTIND", number(at+1))
+			return succeed(r.s)
+		}
 	}
 	for _, name := range []string{argv[2].Text, "OPTARG", "OPTIND"} {
 		r.bindScalar(name, somethings[0])

@@ -29,13 +29,14 @@ const descriptorFolder = "/dev/fd/"
 type scope struct {
 	outer     *scope
 	start     *state // before them
+	steps     int    // that had been recorded by then
 	writes    []opened
 	consumers []consumer
 }
 
 // redirected runs something with redirects in place, and then writes the files.
 func (r *reading) redirected(redirects []*syntax.Redirect, run func() flow) flow {
-	before := r.s
+	before, steps := r.s, len(r.steps)
 	writes := r.open(redirects)
 	consumers := r.consumers
 	if r.consumers = nil; !r.proceed() {
@@ -44,7 +45,7 @@ func (r *reading) redirected(redirects []*syntax.Redirect, run func() flow) flow
 	if len(redirects) == 0 && len(consumers) == 0 {
 		return run()
 	}
-	start, inner := r.s, &scope{r.scope, before, writes, consumers}
+	start, inner := r.s, &scope{r.scope, before, steps, writes, consumers}
 	r.scope = inner
 	f := run()
 	r.scope = inner.outer
@@ -71,7 +72,7 @@ func (e *evaluator) close(sc *scope, end *state) *state {
 	end = end.with(func(s *state) { s.files = sc.start.files })
 	for _, w := range sc.writes {
 		var content effect.Stream
-		if content, end = e.drain(end, w.channel, sc.start.printed); w.mode == effect.Replace && readsItself(content, end.machine.Real(w.channel.path, true)) {
+		if content, end = e.drain(end, w.channel, sc.start.printed); w.mode == effect.Replace && readsItself(content, end.machine.Real(w.channel.path, true), e.steps[sc.steps:]) {
 			content = effect.Stream{} // the shell emptied it before it was read
 		}
 		end = e.record(end, effect.Write{Path: w.channel.path, Mode: w.mode, Content: content})
@@ -99,8 +100,20 @@ func (r *reading) needs(p effect.Path, kind machine.Kind) {
 	r.blocked = r.blocked || info.Kind != kind || info.Unsure
 }
 
-func readsItself(content effect.Stream, file effect.Path) bool {
-	return len(content.Origin) == 1 && content.Origin[0].Kind == effect.File && content.Origin[0].Name == file.Name && !content.Origin[0].Held
+// readsItself reports whether a command's output is made of nothing but the file that it goes to. The steps are the command's own.
+func readsItself(content effect.Stream, file effect.Path, steps []machine.Step) bool {
+	if len(content.Origin) != 1 || content.Origin[0].Kind != effect.File || content.Origin[0].Name != file.Name || content.Origin[0].Held {
+		return false
+	}
+	readsOther := false // what is read from another file was copied there earlier
+	for _, step := range steps {
+		if read, reads := step.Effect.(effect.Read); reads && step.Machine.Real(read.Path, true).Name == file.Name {
+			return true
+		} else if reads {
+			readsOther = true
+		}
+	}
+	return !readsOther
 }
 
 // redirectsAlone is a statement without a command. In zsh, and in $(<file), it copies its input.

@@ -1,0 +1,102 @@
+package machine
+
+import (
+	"strconv"
+	"strings"
+
+	"frisk/policy/effect"
+)
+
+// Noted returns the value that the call has given to a key, with an effect.Note.
+func (m Machine) Noted(key string) (value string, set, sure bool) {
+	for c := m.last; c != nil; c = c.previous {
+		if note, is := c.effect.(effect.Note); is && note.Key == key {
+			return note.Value, true, !c.maybe
+		}
+	}
+	return "", false, false
+}
+
+// Branch is the current branch, as the call's earlier commands have left it; empty when HEAD is detached.
+func (m Machine) Branch(repo *Repo) string {
+	for c := m.last; c != nil; c = c.previous {
+		if e, switches := c.effect.(effect.Switch); switches && m.Repo(e.Dir) == repo {
+			if e.Branch == "-" {
+				return effect.Gap
+			}
+			return e.Branch
+		}
+	}
+	branch, _ := repo.Git("symbolic-ref", "--quiet", "--short", "HEAD")
+	return branch
+}
+
+// Orphans counts the commits that no ref would reach any more after a move.
+func (m Machine) Orphans(repo *Repo, move effect.MoveRef) (int, error) {
+	var held, gone []string
+	starts, fresh := map[string]string{}, map[string]int{} // of the branches that the call made, and committed to
+	// onDisk respells a revision so that it means, before the call, what it means at that point of the call.
+	onDisk := func(at Machine, revision string) string {
+		if rest, relative := strings.CutPrefix(revision, "HEAD"); relative && at.Branch(repo) != "" {
+			revision = at.Branch(repo) + rest
+		}
+		revision = strings.TrimPrefix(revision, "refs/heads/")
+		name := revision[:strings.IndexAny(revision+"~", "~^@")]
+		if start, made := starts[name]; made {
+			return start + revision[len(name):]
+		}
+		return revision
+	}
+	for _, c := range m.history() {
+		at := m
+		at.last = c.previous
+		switch e := c.effect.(type) {
+		case effect.Switch:
+			if e.From != "" {
+				starts[e.Branch] = onDisk(at, e.From)
+			}
+			// A new branch holds what it starts from.
+			if e.From != "" && !c.maybe && move.Ref != "refs/heads/"+e.Branch && (move.Ref != "HEAD" || m.Branch(repo) != e.Branch) {
+				held = append(held, starts[e.Branch])
+				delete(fresh, strings.Replace(e.From, "HEAD", at.Branch(repo), 1))
+			}
+		case effect.Uncommit:
+			if m.Repo(e.Dir) == repo && fresh[at.Branch(repo)] > 0 {
+				fresh[at.Branch(repo)]--
+			}
+		case effect.Commit:
+			if m.Repo(e.Dir) == repo {
+				fresh[at.Branch(repo)]++
+			}
+		case effect.Hold:
+			if !c.maybe && m.Repo(e.Dir) == repo {
+				held = append(held, onDisk(at, e.Revision))
+				delete(fresh, strings.Replace(e.Revision, "HEAD", at.Branch(repo), 1))
+			}
+		case effect.MoveRef:
+			gone = append(gone, "--exclude="+e.Ref)
+		}
+	}
+	if move.Ref == "HEAD" && m.Branch(repo) != "" {
+		move.Ref = "refs/heads/" + m.Branch(repo)
+	}
+	branch := strings.TrimPrefix(move.Ref, "refs/heads/")
+	if fresh[branch] > 0 {
+		return fresh[branch], nil
+	}
+	if _, made := starts[branch]; made || !effect.Known(branch) {
+		return 0, nil
+	}
+	args := append([]string{"rev-list", "--count", "--ignore-missing", move.Ref, "--not", "--exclude=refs/stash", "--exclude=" + move.Ref}, gone...)
+	args = append(args, "--glob=refs/*", "--end-of-options")
+	if move.To != "" {
+		to := onDisk(m, move.To)
+		if _, err := repo.Git("rev-parse", "--verify", "--quiet", "--end-of-options", to); err != nil && effect.Known(to) && !m.stale {
+			return 0, nil // git will refuse the move
+		}
+		held = append(held, to)
+	}
+	out, err := repo.Git(append(append(args, held...), "--")...)
+	count, _ := strconv.Atoi(out)
+	return count, err
+}

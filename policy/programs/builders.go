@@ -1,0 +1,65 @@
+package programs
+
+import (
+	"strings"
+
+	"frisk/config/wordlist"
+	"frisk/policy/effect"
+)
+
+// builderPrograms empty the folder that they write to, which is harmless until it is the wrong one.
+var builderPrograms = []program{
+	{names: "vite astro", flags: "--outDir= -c|--config|-m|--mode|--base=", verbs: []verb{{words: "build", run: func(c *call) {
+		// Outside its root, it empties the folder only when told to.
+		if out := c.Locate(c.value("--outDir")); c.on("--emptyOutDir") || !c.has("--emptyOutDir") && out != c.Dir() && effect.Within(out.Name, c.Dir().Name) {
+			c.empty("--outDir")
+		}
+	}}}},
+	{names: "tsup tsdown babel webpack mkdocs jekyll hugo", flags: "-d|--out-dir|--output-path|--site-dir|--destination= --clean|--delete-dir-on-start|--output-clean|--cleanDestinationDir", run: func(c *call) {
+		if c.on("--clean") || wordlist.Has("mkdocs jekyll", c.name) && c.operand(0).Text == "build" && !c.has("--dirty") {
+			c.empty("-d")
+		}
+	}},
+	{names: "create-vite", flags: "-t|--template=", run: func(c *call) {
+		if c.on("--overwrite") && len(c.operands) > 0 {
+			c.emptyFolder(c.operand(0))
+		}
+	}},
+	{names: "cmake", run: func(c *call) {
+		if len(c.args) < 2 || c.args[0].Text != "-E" {
+			return
+		} else if verb := c.args[1].Text; verb == "remove_directory" {
+			c.remove(c.args[2:], true)
+		} else if wordlist.Has("rm remove", verb) {
+			c.exec(words("rm", c.args[2:]...)...)
+		}
+	}},
+	{names: "pandoc", flags: "-o|--output=write -f|--from|-t|--to|-V|--variable|-M|--metadata=", run: func(c *call) { c.handOver(c.operands) }},
+}
+
+func (c *call) empty(flag string) {
+	if c.has(flag) {
+		c.emptyFolder(c.value(flag))
+	}
+}
+
+// emptyFolder deletes all that is in a folder but git's own records.
+func (c *call) emptyFolder(word effect.Value) {
+	folder := c.Locate(word)
+	entries, _ := c.Machine().List(folder)
+	for _, entry := range entries {
+		if folder.Sweep = effect.Matched; entry.Name != ".git" {
+			c.Do(effect.Delete{Path: folder.Child(entry.Name), Recursive: true})
+		}
+	}
+}
+
+// createPackage is "npm create NAME", which starts the package create-NAME.
+func createPackage(c *call) {
+	if name := c.operand(0); name.Text != "" && !strings.HasPrefix(name.Text, "@") {
+		c.operands = append([]effect.Value{name.With("create-" + name.Text)}, c.from(1)...)
+		runPackage(c)
+	} else {
+		c.fetchPackages(c.operands)
+	}
+}
