@@ -84,10 +84,8 @@ func (c *call) endsInKnownLines(input effect.Stream) bool {
 
 func sort(c *call) {
 	input := c.input(c.operands)
-	sorted := input.Map(input.Origin, func(v effect.Value) effect.Value {
-		if v.Loose = v.Loose || strings.Count(v.Text, "\n") > 1; v.Known() && v.Text != "" {
-			v.Text = strings.TrimSuffix(v.Text, "\n") + "\n"
-		}
+	sorted := endingInNewline(input).Map(input.Origin, func(v effect.Value) effect.Value {
+		v.Loose = v.Loose || strings.Count(v.Text, "\n") > 1 || !v.Known() && strings.Contains(strings.TrimSuffix(v.Text, "\n"), "\n")
 		return v
 	})
 	if c.answered = true; c.has("-o") {
@@ -97,8 +95,17 @@ func sort(c *call) {
 	}
 }
 
+func endingInNewline(input effect.Stream) effect.Stream {
+	return input.Map(input.Origin, func(v effect.Value) effect.Value {
+		if v.Known() && v.Text != "" {
+			v.Text = strings.TrimSuffix(v.Text, "\n") + "\n"
+		}
+		return v
+	})
+}
+
 func uniq(c *call) {
-	output := c.input(c.operands[:min(1, len(c.operands))]).Some()
+	output := endingInNewline(c.input(c.operands[:min(1, len(c.operands))])).Some()
 	if c.has("-c") {
 		output = effect.Opaque(output.Origin)
 	}

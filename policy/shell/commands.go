@@ -49,6 +49,7 @@ func (r *reading) assignAndRun(call *syntax.CallExpr, argv []effect.Value, redir
 	for _, a := range call.Assigns {
 		if r.assign(a); len(argv) > 0 {
 			r.export(a.Name.Value, true)
+			r.change(a.Name.Value, func(b *binding) { b.prefixed = true })
 		}
 		if r.s.has(xtrace) {
 			r.trace(r.variable(a.Name.Value).items)

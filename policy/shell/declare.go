@@ -109,6 +109,9 @@ func (d *declaration) name(name string, assign func()) {
 	if d.is("iulc") {
 		d.change(name, func(b *binding) { b.converts = true })
 	}
+	if d.is("n") && d.kind != "export" { // it is pointed elsewhere, not assigned through
+		d.change(name, func(b *binding) { b.reference = false })
+	}
 	assign()
 	switch {
 	case d.kind == "export" || d.is("x"):
@@ -135,7 +138,11 @@ func (r *reading) makeLocal(call *frame, name string) {
 	}
 	remember(&call.shadowed, name, hidden)
 	r.s = r.s.set(call.mark(name), scalar(effect.Value{}))
-	r.rebind(name, binding{traits: traits{exported: r.s.lookup(name)[0].exported}})
+	if outer := r.s.lookup(name)[0]; outer.prefixed {
+		r.s = r.s.set(name, binding{}, scalar(outer.anyItem())) // bash may keep its value
+	} else {
+		r.rebind(name, binding{traits: traits{exported: outer.exported}})
+	}
 }
 
 func (d *declaration) finish() flow {
@@ -195,6 +202,8 @@ func unsetCommand(r *reading, argv []effect.Value) flow {
 			r.bind(name, widen([]binding{array(r.variable(name).items)}))
 		case has(given, 'f') || !has(given, 'v') && !r.certain(name).set && r.s.names.get(functionPrefix+name) != nil:
 			r.s = r.s.set(functionPrefix + name)
+		case r.s.lookup(name)[0].prefixed: // the value that it hid comes back
+			r.s = r.s.set(name, binding{}, scalar(anything))
 		default:
 			r.bind(name, binding{})
 		}

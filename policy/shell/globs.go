@@ -51,6 +51,9 @@ func (r *reading) glob(fields []effect.Value, pieces []piece) []effect.Value {
 		field.Sweep = effect.Everything
 	}
 	matches, seen := r.match(pattern, options)
+	if options&nocaseglob != 0 && strings.Contains(pattern, "[:upper:]") { // which folded names cannot be tried on
+		field = field.With(effect.Gap)
+	}
 	if !seen || !field.Known() {
 		field.Loose = true
 		return append(fields, field)

@@ -316,6 +316,8 @@ func (in *inspector) heredoc(node *syntax.Redirect) {
 	for _, part := range node.Hdoc.Parts {
 		if parameter, is := part.(*syntax.ParamExp); is {
 			in.parameter(parameter, true)
+		} else if _, substitutes := part.(*syntax.CmdSubst); substitutes && strings.Contains(in.raw(part), "<<") && strings.Contains(in.raw(part), "\\\n") {
+			in.flag("a line continuation in a here-document inside another") // bash joins the lines before it reads the inner one
 		}
 	}
 }

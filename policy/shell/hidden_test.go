@@ -36,7 +36,7 @@ func TestHiddenCommands(t *testing.T) {
 		": $(a \"b\"#c; M\n)", ": $(a $(b)#c; M\n)", ": $(a \"x\"\\\n#; M\n)",
 		"cat <<EF\nE\\\nF\nM\nEF", "cat <<E\n\\\nE\nM\nE", "cat <<$'\\x45'\na\nE\nM\n\\x45", "cat <<\"a\\\"b\"\nx\na\"b\nM\na\\\"b",
 		"cat <<E\n${x:-\nE\nM\n#}\nE", "cat <<E\n$(a '\nE\nM\n#')\nE", "cat <<E\n${x}E\na '\nE\nM\n#'",
-		"a $(cat <<'E'\nx\nE)\nM\na $(\nE\n)", "let a 2>(M)", "a b\x00c; M",
+		"a $(cat <<'E'\nx\nE)\nM\na $(\nE\n)", "cat <<E\n$(cat <<'F'\nF\\\n\nM\nF\n)\nE", "let a 2>(M)", "a b\x00c; M",
 
 		// Plain text to the parser, expanded at run time.
 		`a "${x:-'$(M)'}"`, `a $(( '$(M)' ))`, `a ${x['$(M)']}`, `[[ x == @(a|$(M)) ]]`, `let 'x[$(M)]'`,

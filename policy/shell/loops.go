@@ -129,7 +129,7 @@ func (e *evaluator) forLoop(s *state, clause *syntax.ForClause) flow {
 				}
 				optional := item.Loose || clause.Select
 				// What is known of a word that may be split holds only for its first part.
-				item.Loose, item.Filled = item.Loose && !item.Known() && item.Text != effect.Gap, item.Filled || optional
+				item.Loose, item.Filled = item.Loose && (!item.Known() && item.Text != effect.Gap || strings.Contains(item.Text, "\n")), item.Filled || optional
 				round := func(s *state) flow {
 					r.s = s
 					r.bindScalar(header.Name.Value, item)

@@ -104,7 +104,10 @@ func (r *reading) operand(p *syntax.ParamExp) operand {
 	case positional:
 		op.items, op.set = []effect.Value{b.item(position - 1)}, decided(position <= len(b.items))
 	case p.Index != nil:
-		op.items, op.set = []effect.Value{r.element(b, p.Index)}, undecided
+		at, _, known := r.position(b, p.Index)
+		if op.items, op.set = []effect.Value{b.at(at, known)}, undecided; known && !b.rough && at >= len(b.items) {
+			op.set = fails
+		}
 	default:
 		op.items = []effect.Value{b.value()}
 	}
@@ -337,7 +340,7 @@ func (r *reading) trim(text, pattern string, op syntax.ParExpOperator) string {
 			return effect.Gap
 		}
 		if r.fits(compiled, removed) {
-			if !effect.Known(removed) && !strings.Contains(pattern, "*") {
+			if !effect.Known(removed) && (!strings.Contains(pattern, "*") || strings.ContainsAny(pattern, "[?")) {
 				return effect.Gap
 			}
 			return kept

@@ -273,7 +273,7 @@ func (e *evaluator) exported(s *state) (kept *names) {
 		}
 		var seen []binding
 		for _, b := range alternatives {
-			if b.readonly, b.converts, b.reference = false, false, false; !b.exported || b.array {
+			if b.readonly, b.converts, b.reference, b.prefixed = false, false, false, false; !b.exported || b.array {
 				b = binding{}
 			}
 			seen = oneOf(seen, []binding{b})

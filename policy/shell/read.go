@@ -48,6 +48,8 @@ func read(r *reading, argv []effect.Value) flow {
 		line, rest = effect.Unknown(text.Origin), text.Text
 	case strings.HasPrefix(first, effect.Gap) && !text.Filled: // any number of lines
 		line, status, rest = line.With(effect.Gap), undecided, effect.Gap
+	case text.Loose && !line.Known() && !strings.HasSuffix(first, effect.Gap): // the line may end in the gap
+		line, status, rest = line.With(first[:strings.Index(first, effect.Gap)]+effect.Gap), undecided, effect.Gap
 	case !whole && !line.Known():
 		status, rest = undecided, effect.Gap
 	}

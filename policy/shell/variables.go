@@ -25,6 +25,7 @@ type traits struct {
 	converts                bool // "declare -i" and the like: what is assigned is not what is stored
 	rough                   bool // the items are right, but not their places
 	ambient                 bool // never set by the call or in the hook, but perhaps in the user's shell
+	prefixed                bool // assigned before a command, for that command alone
 	doubtful                bool // holds only if some step failed
 }
 
@@ -230,6 +231,7 @@ func (r *reading) bind(name string, b binding) {
 		return
 	}
 	for _, o := range old {
+		b.prefixed = b.prefixed || o.prefixed
 		b.exported, b.converts = b.exported || o.exported && !o.ambient && b.set, b.converts || o.converts && b.set
 	}
 	if b.converts && b.set {
@@ -346,6 +348,10 @@ func (r *reading) position(b binding, index syntax.ArithmExpr) (at int, key stri
 
 func (r *reading) element(b binding, index syntax.ArithmExpr) effect.Value {
 	at, _, known := r.position(b, index)
+	return b.at(at, known)
+}
+
+func (b binding) at(at int, known bool) effect.Value {
 	if !known {
 		return b.anyItem()
 	}
