@@ -29,7 +29,7 @@ archives:
     files:
       - src: "{README.md,LICENSE,CHANGELOG.md}"
         info: &text { owner: root, group: root, mode: 0644, mtime: "{{ .CommitDate }}" }
-      - src: docs/**/*
+      - src: docs
         info: *text
       - src: completions/*
         info: *text

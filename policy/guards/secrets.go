@@ -164,16 +164,9 @@ func filtersFor(source effect.Source) []*effect.Filter {
 
 // patchExposed looks for a secret file with uncommitted edits. To spare most diffs a call to git, it looks only at the folder's top.
 func (j *judge) patchExposed(source effect.Source) (names []string) {
-	folder := effect.Path{Name: source.Name}
-	repo := j.m.Repo(folder)
-	entries, _ := j.m.List(folder)
-	for _, entry := range entries {
-		file := folder.Child(entry.Name).Name
-		if repo == nil || j.m.Suspicion(file) == secret.Innocent || !repo.MayTrack(file) {
-			continue
-		}
+	for _, file := range j.m.TrackedSuspects(source.Name) {
 		text, _ := j.m.Contents(file)
-		edits, _ := j.m.Uncommitted(repo, effect.Pathspec{Dir: folder, Kinds: source.Patch, Paths: []string{file}})
+		edits, _ := j.m.Uncommitted(j.m.Repo(effect.Path{Name: source.Name}), effect.Pathspec{Kinds: source.Patch, Paths: []string{file}})
 		if len(edits) > 0 && passes(source.Filters, text, secret.Evident, true) {
 			names = append(names, "the secrets in "+j.short(file))
 		}

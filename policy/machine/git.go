@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"frisk/policy/effect"
+	"frisk/policy/secret"
 )
 
 // GitTime is how long git may take, in all, for one call.
@@ -244,11 +245,19 @@ func (r *Repo) between(from, to string) (changes []Change) {
 	return changes
 }
 
-// MayTrack rules out, without starting git, a file whose name is nowhere in the index.
-func (r *Repo) MayTrack(file string) bool {
-	index, readable := r.disk.Contents(r.Root + "/.git/index")
-	const compressed = 4 // this version shortens names
-	return !readable || len(index) < 8 || index[7] >= compressed || strings.Contains(index, path.Base(file)+"\x00")
+// TrackedSuspects lists the files at a folder's top that may be secrets and may be in git. It reads the index's names, and starts no git.
+func (m Machine) TrackedSuspects(folder string) (files []string) {
+	const compressed = 4 // this version of the index shortens names
+	repo := m.Repo(effect.Path{Name: folder})
+	entries, _ := m.List(effect.Path{Name: folder})
+	for _, entry := range entries {
+		if file := path.Join(folder, entry.Name); repo != nil && m.Suspicion(file) != secret.Innocent {
+			if index, readable := m.Contents(repo.Root + "/.git/index"); !readable || len(index) < 8 || index[7] >= compressed || strings.Contains(index, entry.Name+"\x00") {
+				files = append(files, file)
+			}
+		}
+	}
+	return files
 }
 
 // Submodules lists the submodules that are checked out at or below a path.
