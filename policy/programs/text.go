@@ -139,7 +139,14 @@ func cut(c *call) {
 			return line, !c.has("-s")
 		}
 		var kept []string
-		for i, field := range strings.Split(line, separator) {
+		fields := strings.Split(line, separator)
+		if separator == "" && effect.Known(line) { // GNU cut counts bytes
+			fields = make([]string, len(line))
+			for i := range len(line) {
+				fields[i] = line[i : i+1]
+			}
+		}
+		for i, field := range fields {
 			if inRanges(ranges, i+1) {
 				kept = append(kept, field)
 			}

@@ -48,7 +48,7 @@ func builtin(name string) func(*reading, []effect.Value) flow {
 	case "alias", "unalias", "trap":
 		return aliasOrTrap
 	case "eval":
-		return func(r *reading, argv []effect.Value) flow { return r.eval(r.s, effect.Join(operands(argv), " ")) }
+		return evalCommand
 	case "source", ".":
 		return sourceCommand
 	case "exit", "return", "break", "continue":
@@ -129,6 +129,15 @@ func prefix(r *reading, argv []effect.Value) flow {
 	return r.command(rest)
 }
 
+func evalCommand(r *reading, argv []effect.Value) flow {
+	before := r.s
+	f := r.eval(before, effect.Join(operands(argv), " "))
+	if r.code.dialect == Zsh && f.ok == nil && f.fail == nil { // an error there ends only the eval
+		return fail(before)
+	}
+	return f
+}
+
 // zshCommand is "=name", the path of a program, or "{name args}", a block without spaces.
 func zshCommand(r *reading, argv []effect.Value) flow {
 	argv = slices.Clone(argv)
@@ -197,6 +206,9 @@ func changeDir(r *reading, argv []effect.Value) flow {
 		r.s = r.s.set("PWD")
 	}
 	info := m.Stat(place)
+	if through, _, climbs := strings.Cut(target.Text, "/.."); climbs && through != "" { // what ".." takes off must be there too
+		info.Unsure = info.Unsure || m.Stat(m.Locate(from, effect.Text(through))).Kind != machine.Folder
+	}
 	switch {
 	case info.Kind == machine.Folder && !info.Unsure && !target.Loose:
 		return succeed(r.s)

@@ -141,7 +141,7 @@ func (r *reading) makeLocal(call *frame, name string) {
 	if outer := r.s.lookup(name)[0]; outer.prefixed {
 		r.s = r.s.set(name, binding{}, scalar(outer.anyItem())) // bash may keep its value
 	} else {
-		r.rebind(name, binding{traits: traits{exported: outer.exported}})
+		r.rebind(name, binding{traits: traits{exported: outer.exported, set: r.code.dialect == Zsh}})
 	}
 }
 

@@ -37,7 +37,14 @@ type scope struct {
 // redirected runs something with redirects in place, and then writes the files.
 func (r *reading) redirected(redirects []*syntax.Redirect, run func() flow) flow {
 	before, steps := r.s, len(r.steps)
+	aborted, narrows := r.aborted, r.narrows
 	writes := r.open(redirects)
+	// A program's redirects are expanded after the fork, so an error in them may end only the child.
+	if r.aborted && !aborted {
+		r.exit(fail(r.s))
+		r.aborted, r.blocked = false, true
+	}
+	r.narrows = narrows
 	consumers := r.consumers
 	if r.consumers = nil; !r.proceed() {
 		return flow{}

@@ -232,7 +232,9 @@ func (e *evaluator) pipeline(s *state, stages []link) flow {
 	} else {
 		f = e.subshell(s, run).then(outer.after)
 	}
-	if canFail && s.has(pipefail) {
+	// In zsh an assignment at the end of a pipeline keeps the status of what precedes it.
+	last, simple := stages[len(stages)-1].stmt.Cmd.(*syntax.CallExpr)
+	if canFail && (s.has(pipefail) || e.code.dialect == Zsh && simple && len(last.Args) == 0) {
 		f.fail = e.whatever(f)
 	}
 	e.forks--
