@@ -83,6 +83,9 @@ func (e *evaluator) compound(s *state, command syntax.Command) flow {
 	case *syntax.ForClause:
 		return e.forLoop(s, c)
 	case *syntax.FuncDecl:
+		if c.Name == nil || c.Body == nil { // the parser gave up in it
+			break
+		}
 		return succeed(s.set(functionPrefix+c.Name.Value, binding{body: &function{c.Body, e.code}, traits: traits{exported: s.has(allexport)}}))
 	case *syntax.DeclClause:
 		return e.checked(e.each(s, func(r *reading) flow { return r.declare(c.Variant.Value, c.Args) }))
