@@ -2,7 +2,7 @@
 
 // Package clienttest runs the real Claude Code client, guarded by frisk, against a scripted API.
 //
-//	FRISK_CLIENT_TEST=1 go test ./hooks/clienttest/
+//	FRISK_CLIENT_TEST=1 go test -count=1 ./hooks/clienttest/
 //
 // A pinned client is installed from npm into the user's cache folder, unless
 // FRISK_CLIENT names a copy of its binary. The tests then start again in a

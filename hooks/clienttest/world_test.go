@@ -31,7 +31,8 @@ type world struct {
 
 func newWorld(t *testing.T) *world {
 	if programs == "" {
-		t.Skip("set FRISK_CLIENT_TEST=1 to run the real client")
+		// Reading the variable inside a test keeps this skip out of the cached result for a run that sets it.
+		t.Skipf("set FRISK_CLIENT_TEST=1 to run the real client (it is %q)", os.Getenv("FRISK_CLIENT_TEST"))
 	}
 	base, err := os.MkdirTemp("", "w") // t.TempDir is too long for the client's sockets
 	if err != nil {
