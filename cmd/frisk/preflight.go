@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -101,6 +102,9 @@ func (p *preflight) declare(flags *pflag.FlagSet) {
 	})
 }
 
+// softMemoryLimit has the collector work harder before a report of very many calls doubles the heap.
+const softMemoryLimit = 120 << 20
+
 func (p *preflight) run(args []string) error {
 	switch {
 	case len(args) > 0 && (len(p.lists) == 0 || p.lists[0].firstArg > 0):
@@ -110,6 +114,7 @@ func (p *preflight) run(args []string) error {
 	case !slices.Contains([]string{"markdown", "md", "json"}, p.format):
 		return fmt.Errorf("unknown format %q: use markdown or json", p.format)
 	}
+	debug.SetMemoryLimit(softMemoryLimit)
 	setup, cfg, err := p.setUp(args)
 	if err != nil {
 		return err
