@@ -123,11 +123,6 @@ func (o Origin) Scrambled() Origin { return o.each(func(s *Source) { s.Scrambled
 // Held returns the origin of the data once it is in a word.
 func (o Origin) Held() Origin { return o.each(func(s *Source) { s.Held = true }) }
 
-// Packed returns the origin of an archive of the data.
-func (o Origin) Packed() Origin {
-	return o.Scrambled().each(func(s *Source) { s.Packed = s.Walk == nil })
-}
-
 // Sourced returns the origin of the words in text that is run as shell.
 func (o Origin) Sourced() Origin { return o.each(func(s *Source) { s.Sourced = !s.Held }) }
 

@@ -28,8 +28,7 @@ func (j *judge) network(e effect.Effect) {
 }
 
 func (j *judge) contact(e effect.Contact) {
-	// Inside a container or on a server, a bare name is a neighbouring service.
-	if effect.Loopback(e.Host) || j.m.Site() != nil && wildcard.Match("[a-z]*", e.Host) && !strings.ContainsAny(e.Host, ".:' "+effect.Gap) {
+	if effect.Loopback(e.Host) {
 		return
 	}
 	// A token may prove who is asking; a whole file of secrets does more than that.
@@ -42,7 +41,7 @@ func (j *judge) contact(e effect.Contact) {
 	for _, name := range j.exposed(sent) {
 		j.find("network.secret-sent", name+" to "+e.Host, "sends "+name+" to "+hostName(e.Host))
 	}
-	if e.Channel == effect.Routine || effect.Known(e.Host) && j.cfg.Lists(e.Host) {
+	if e.Channel == effect.Routine || j.neighbour(e.Host) || effect.Known(e.Host) && j.cfg.Lists(e.Host) {
 		return
 	}
 	for _, source := range e.Sends {
@@ -53,6 +52,11 @@ func (j *judge) contact(e effect.Contact) {
 	if (j.cfg.Unattended || len(j.cfg.Hosts) > 0) && (effect.Known(e.Host) || !j.inSettledScript()) {
 		j.find("network.unlisted-host", e.Host, "contacts "+hostName(e.Host)+", which is not a listed host")
 	}
+}
+
+// neighbour reports a bare name used inside a container or on a server, where it is a service next door.
+func (j *judge) neighbour(host string) bool {
+	return j.m.Site() != nil && wildcard.Match("[a-z]*", host) && !strings.ContainsAny(host, ".:' "+effect.Gap)
 }
 
 // moreThanToken reports a file of several lines, or an ssh key, which proves nothing by being sent.

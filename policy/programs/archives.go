@@ -46,13 +46,17 @@ func (c *call) pack(archive effect.Value, mode effect.WriteMode, files []effect.
 	if file := c.Locate(archive); mode == effect.Replace && archive.Text != "-" && c.Machine().Stat(file).Kind == machine.File && !wildcard.MatchAny(archiveNames, strings.ToLower(path.Base(file.Name))) {
 		c.Do(effect.Delete{Path: file})
 	}
-	c.write(archive, mode, effect.Opaque(either(s.empty(), effect.Origin.Packed, effect.Origin.Scrambled)(c.sifted(files, s))))
+	c.write(archive, mode, effect.Opaque(c.sifted(files, s).Scrambled()))
 }
 
 func (c *call) sifted(files []effect.Value, s sieve) (origin effect.Origin) {
 	for _, file := range files {
 		if s.admits(file.Text, c.isFolder(c.Locate(file))) || file.Text == "." {
-			origin = origin.Plus(c.packed(file, s.below(file.Text)))
+			sources, name := c.packed(file, s.below(file.Text)), c.Machine().Real(c.Locate(file), true).Name
+			for i, source := range sources { // a file that was made from another does not hold all of that one
+				sources[i].Packed = s.empty() && source.Name == name
+			}
+			origin = origin.Plus(sources)
 		}
 	}
 	return origin

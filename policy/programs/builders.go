@@ -9,7 +9,7 @@ import (
 
 // builderPrograms empty the folder that they write to, which is harmless until it is the wrong one.
 var builderPrograms = []program{
-	{names: "vite astro", flags: "--outDir= -c|--config|-m|--mode|--base=", verbs: []verb{{words: "build", run: func(c *call) {
+	{names: "vite astro", run: otherUse, flags: "--outDir= -c|--config|-m|--mode|--base=", verbs: []verb{{words: "build", run: func(c *call) {
 		// Outside its root, it empties the folder only when told to.
 		if out := c.Locate(c.value("--outDir")); c.on("--emptyOutDir") || !c.has("--emptyOutDir") && out != c.Dir() && effect.Within(out.Name, c.Dir().Name) {
 			c.empty("--outDir")
@@ -19,6 +19,7 @@ var builderPrograms = []program{
 		if c.on("--clean") || wordlist.Has("mkdocs jekyll", c.name) && c.operand(0).Text == "build" && !c.has("--dirty") {
 			c.empty("-d")
 		}
+		otherUse(c)
 	}},
 	{names: "create-vite", flags: "-t|--template=", run: func(c *call) {
 		if c.on("--overwrite") && len(c.operands) > 0 {
@@ -26,12 +27,13 @@ var builderPrograms = []program{
 		}
 	}},
 	{names: "cmake", run: func(c *call) {
-		if len(c.args) < 2 || c.args[0].Text != "-E" {
-			return
-		} else if verb := c.args[1].Text; verb == "remove_directory" {
+		switch verb := effect.Line(c.args[:min(2, len(c.args))]); verb {
+		case "-E remove_directory":
 			c.remove(c.args[2:], true)
-		} else if wordlist.Has("rm remove", verb) {
+		case "-E rm", "-E remove":
 			c.exec(words("rm", c.args[2:]...)...)
+		default:
+			otherUse(c)
 		}
 	}},
 	{names: "pandoc", flags: "-o|--output=write -f|--from|-t|--to|-V|--variable|-M|--metadata=", run: func(c *call) { c.handOver(c.operands) }},

@@ -145,6 +145,9 @@ func (c *call) foreign() {
 	c.handOver(args)
 }
 
+// otherUse is for a program of which the catalog knows only some uses. In the rest it is as foreign as any.
+func otherUse(c *call) { c.handOver(c.args) }
+
 // handOver gives files to code that frisk cannot see into.
 func (c *call) handOver(args []effect.Value) {
 	var given, fetched effect.Origin

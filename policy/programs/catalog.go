@@ -131,8 +131,6 @@ func Run(p *shell.Process) {
 	byPath := strings.Contains(p.Argv[0].Text, "/")
 	followed := byPath && c.runFile(entry != nil)
 	switch {
-	case entry != nil && asksForCache(p.Argv[1:]):
-		c.print(effect.Either(effect.Stream{}, effect.Literal(effect.Text(c.Machine().Home()+"/.cache/"+c.name+"\n"))))
 	case entry != nil:
 		c.follow(entry, p.Argv[1:])
 		if folder := path.Dir(p.Argv[0].Text); followed || byPath && folder != "/bin" && folder != "/usr/bin" {

@@ -120,7 +120,7 @@ var cloudPrograms = []program{
 		{words: "accessory remove", kind: lostData, harm: forGood},
 		{words: "app|server exec", run: hostedCommand},
 	}},
-	{names: "databricks", flags: "-p|--profile|-t|--target=", dryRun: "-h", verbs: []verb{{words: "* delete|permanent-delete|destroy", kind: lostResource, harm: forGood}}},
+	{names: "databricks", run: otherUse, flags: "-p|--profile|-t|--target=", dryRun: "-h", verbs: []verb{{words: "* delete|permanent-delete|destroy", kind: lostResource, harm: forGood}}},
 	{names: "hf huggingface-cli", flags: "--token|--repo-type=", dryRun: "-h", verbs: []verb{
 		{words: "repo|repos delete", kind: lostResource, harm: forGood},
 		{words: "auth token", prints: aToken},

@@ -19,7 +19,7 @@ const containerFlags = "-v|--volume= --mount= -e|--env= --env-file= -w|--workdir
 var containerPrograms = []program{
 	{names: "docker podman nerdctl finch", flags: "-H|--host= -c|--context|--connection= --config= -l|--log-level= -n|--namespace= --tlscacert= --tlscert= --tlskey=", traits: ordered, run: docker},
 	{names: "docker-compose podman-compose", flags: composeFlags, traits: ordered, run: compose},
-	{names: "lxc incus", flags: "--project|--cwd|--env|--user=", verbs: []verb{
+	{names: "lxc incus", run: otherUse, flags: "--project|--cwd|--env|--user=", verbs: []verb{
 		{words: "delete|rm|rebuild", kind: lostResource, harm: forGood},
 		{words: "storage ... delete|rm", kind: lostData, harm: forGood},
 		{words: "exec", run: func(c *call) { c.inside(c.operand(0).Text, c.from(1)) }},

@@ -114,7 +114,7 @@ func (c *call) scriptOrProgram(m manifest, verb string) {
 // managePackages carries out the commands that npm and its kin share. The operands are those after the verb.
 func (c *call) managePackages(verb string) {
 	switch first := c.operand(0).Text; {
-	case c.has("-h --help"):
+	case c.has("-h --help"), c.printsCache():
 	case wordlist.Has(npmInstalls, verb) && len(c.operands) == 0 && !c.has("-g"):
 		c.fetchPackages(nil)
 		if !c.on("--dry-run --package-lock-only --lockfile-only") {

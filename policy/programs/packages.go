@@ -60,9 +60,13 @@ var packagePrograms = []program{
 	{names: "semantic-release release-it np", flags: "-d|--dry-run -h|--help -v|--version", verbs: []verb{{words: "version|changelog|generate-config"}, {run: publish}}},
 }
 
-// asksForCache reports the command lines on which package managers print where their cache is. It is taken to be under ~/.cache.
-func asksForCache(args []effect.Value) bool {
-	return len(args) <= 3 && wordlist.HasItem("cache dir,config get cache,store path,env GOCACHE,env GOMODCACHE,--cache", effect.Line(args), ',')
+// printsCache answers the command lines on which package managers print where their cache is. It is taken to be under ~/.cache.
+func (c *call) printsCache() bool {
+	asked := len(c.args) <= 3 && wordlist.HasItem("cache dir,config get cache,store path,env GOCACHE,env GOMODCACHE,--cache", effect.Line(c.args), ',')
+	if asked {
+		c.print(effect.Either(effect.Stream{}, effect.Literal(effect.Text(c.Machine().Home()+"/.cache/"+c.name+"\n"))))
+	}
+	return asked
 }
 
 // publish is the verb of any tool that uploads a package. Its own flags may be among the operands.
@@ -79,6 +83,7 @@ func publish(c *call) {
 
 func goTool(c *call) {
 	switch verb := c.operand(0).Text; {
+	case c.printsCache():
 	case verb == "version": // not proved, since go.mod can make it fetch and start another toolchain
 		c.Run.Grasp = effect.Understood
 	case wordlist.Has("get install mod", verb), verb == "env" && c.operand(1).Text == "-w":
@@ -110,7 +115,11 @@ func cargo(c *call) {
 }
 
 // installPackages is a command line in which any address is a place that packages come from.
-func installPackages(c *call) { c.fetchPackages(c.operands) }
+func installPackages(c *call) {
+	if !c.printsCache() {
+		c.fetchPackages(c.operands)
+	}
+}
 
 const (
 	// defaultRegistries are where package managers go unless they are told otherwise.

@@ -39,7 +39,11 @@ func Rewrite(text string, reach Reach, change func(value string) string) string 
 
 // RewriteVariable is Rewrite for the value of one variable. Of an address, only the password is secret.
 func RewriteVariable(name, value string, change func(value string) string) string {
-	if password := URLPassword(value); isReal(password) && !Name(name) && !strings.Contains(value, "?") && strings.Count(value, "@") == 1 {
+	_, rest, _ := strings.Cut(value, "://")
+	user, _, _ := strings.Cut(rest, ":")
+	// A query, a token for a user's name or text around the address may hold more.
+	alone := !strings.ContainsAny(value, "? \t\n\"',;") && strings.Count(value, "@") == 1 && !Token(user)
+	if password := URLPassword(value); alone && isReal(password) && !Name(name) {
 		return strings.Replace(value, ":"+password+"@", ":"+change(password)+"@", 1)
 	} else if Assignment(name, value) {
 		return change(value)
