@@ -75,7 +75,7 @@ func within(limit time.Duration, work func() (answer, error)) (answer, error) {
 	return r.reply, r.err
 }
 
-// growStack has a frame as large as an ordinary call's whole stack. The runtime then copies the stack once, while it is shallow, and not five times.
+// growStack has a frame as large as an ordinary call's whole stack. The runtime then copies the stack once, while it is shallow, and not at each doubling.
 //
 //go:noinline
 func growStack(use bool) {

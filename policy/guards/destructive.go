@@ -205,8 +205,10 @@ func (j *judge) clobber(from, to effect.Path) {
 		if derivesFrom(replacement.Origin, to) || !slices.ContainsFunc(j.m.Originals(to.Name), untracked) {
 			return
 		}
-	} else if kept, _ := j.keepsSecrets(replacement.Origin, to); derivesFrom(replacement.Origin, to) && (kept || !j.m.Secret(to.Name)) {
-		return
+	} else if derivesFrom(replacement.Origin, to) {
+		if kept, _ := j.keepsSecrets(replacement.Origin, to); kept || !j.m.Secret(to.Name) {
+			return
+		}
 	}
 	j.lose(to, "overwrites")
 }

@@ -65,27 +65,34 @@ func (j *judge) versioned(spec effect.Pathspec, verb string) {
 	}) {
 		return
 	}
-	report := func(file effect.Path) {
-		if j.m.Suspicion(file.Name) != secret.Innocent && j.m.Lstat(file).Kind == machine.File && j.m.Secret(file.Name) {
-			j.find("secrets.committed", j.short(file.Name), verb+" the secret file "+j.short(file.Name))
-		}
+	report := func(file string) { j.find("secrets.committed", j.short(file), verb+" the secret file "+j.short(file)) }
+	taken := func(file string) bool { return spec.Kinds&effect.Ignored != 0 || !j.m.Ignored(file) }
+	isSecret := func(file effect.Path) bool {
+		return j.m.Suspicion(file.Name) != secret.Innocent && j.m.Lstat(file).Kind == machine.File && j.m.Secret(file.Name)
 	}
-	for _, name := range j.m.Made() {
-		if spec.Kinds&effect.NewFiles != 0 && j.m.Suspicion(name) != secret.Innocent && spec.Covers(name) && effect.Within(name, repo.Root) && (spec.Kinds&effect.Ignored != 0 || !j.m.Ignored(name)) {
-			if content := j.m.Open(effect.Path{Name: name}); len(j.exposed(content.Origin)) > 0 || secret.Holds(strings.ReplaceAll(content.Value().Text, effect.Gap, ""), secret.Evident) {
-				j.find("secrets.committed", j.short(name), verb+" the secret file "+j.short(name))
+	if spec.Kinds&effect.NewFiles != 0 {
+		for _, name := range j.m.Made() {
+			if j.m.Suspicion(name) != secret.Innocent && spec.Covers(name) && effect.Within(name, repo.Root) && taken(name) && j.holdsSecret(j.m.Open(effect.Path{Name: name})) {
+				report(name)
 			}
 		}
 	}
 	changes, _ := j.m.Uncommitted(repo, spec)
 	for _, c := range changes {
-		report(effect.Path{Name: c.Path})
+		if isSecret(effect.Path{Name: c.Path}) {
+			report(c.Path)
+		}
 		j.m.Search(effect.Path{Name: c.Path}, nil, func(file effect.Path) {
-			if j.m.Suspicion(file.Name) != secret.Innocent && (spec.Kinds&effect.Ignored != 0 || !j.m.Ignored(file.Name)) {
-				report(file)
+			if j.m.Suspicion(file.Name) != secret.Innocent && taken(file.Name) && isSecret(file) {
+				report(file.Name)
 			}
 		})
 	}
+}
+
+// holdsSecret is for what the call itself has written, which is not on disk yet.
+func (j *judge) holdsSecret(content effect.Stream) bool {
+	return len(j.exposed(content.Origin)) > 0 || secret.Holds(strings.ReplaceAll(content.Value().Text, effect.Gap, ""), secret.Evident)
 }
 
 // exposed names the secrets whose values are in data of this origin.

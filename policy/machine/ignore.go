@@ -69,8 +69,7 @@ func (m Machine) excludes(root, name string) (excluded, known bool) {
 
 // reclassify sorts the files that git does not track into ignored and new again, after a change to an ignore file.
 func (t *worktree) reclassify(edit *change) {
-	earlier, later := t.m, t.m
-	earlier.last, later.last = edit.previous, edit
+	earlier, later := t.m.upTo(edit.previous), t.m.upTo(edit)
 	for i, c := range t.work {
 		switch {
 		case c.Kind&(effect.NewFiles|effect.Ignored) == 0:

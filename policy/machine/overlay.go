@@ -72,6 +72,12 @@ func (m Machine) After(e effect.Effect) Machine {
 	return m
 }
 
+// upTo returns the machine as it stood once a change had been made.
+func (m Machine) upTo(last *change) Machine {
+	m.last = last
+	return m
+}
+
 // Changes counts what the call has changed so far.
 func (m Machine) Changes() int { return m.last.length() }
 

@@ -7,7 +7,7 @@ import (
 	"frisk/policy/effect"
 )
 
-// Noted returns the value that the call has given to a key, with an effect.Note.
+// Noted returns the value that the call has given to a key, with an effect.Note, and whether that is sure to have happened.
 func (m Machine) Noted(key string) (value string, set, sure bool) {
 	for c := m.last; c != nil; c = c.previous {
 		if note, is := c.effect.(effect.Note); is && note.Key == key {
@@ -47,19 +47,22 @@ func (m Machine) Orphans(repo *Repo, move effect.MoveRef) (int, error) {
 		}
 		return revision
 	}
+	hold := func(at Machine, revision string) {
+		held = append(held, onDisk(at, revision))
+		delete(fresh, strings.Replace(revision, "HEAD", at.Branch(repo), 1))
+	}
 	for _, c := range m.history() {
-		at := m
-		at.last = c.previous
+		at := m.upTo(c.previous)
 		switch e := c.effect.(type) {
 		case effect.Switch:
-			if e.From != "" {
-				starts[e.Branch] = onDisk(at, e.From)
+			if e.From == "" {
+				continue
 			}
-			// A new branch holds what it starts from.
-			if e.From != "" && !c.maybe && move.Ref != "refs/heads/"+e.Branch && (move.Ref != "HEAD" || m.Branch(repo) != e.Branch) {
-				held = append(held, starts[e.Branch])
-				delete(fresh, strings.Replace(e.From, "HEAD", at.Branch(repo), 1))
+			// A new branch holds what it starts from, unless it is the one that moves.
+			if !c.maybe && move.Ref != "refs/heads/"+e.Branch && (move.Ref != "HEAD" || m.Branch(repo) != e.Branch) {
+				hold(at, e.From)
 			}
+			starts[e.Branch] = onDisk(at, e.From)
 		case effect.Uncommit:
 			if m.Repo(e.Dir) == repo && fresh[at.Branch(repo)] > 0 {
 				fresh[at.Branch(repo)]--
@@ -70,8 +73,7 @@ func (m Machine) Orphans(repo *Repo, move effect.MoveRef) (int, error) {
 			}
 		case effect.Hold:
 			if !c.maybe && m.Repo(e.Dir) == repo {
-				held = append(held, onDisk(at, e.Revision))
-				delete(fresh, strings.Replace(e.Revision, "HEAD", at.Branch(repo), 1))
+				hold(at, e.Revision)
 			}
 		case effect.MoveRef:
 			gone = append(gone, "--exclude="+e.Ref)

@@ -149,11 +149,9 @@ func (t *worktree) uncommit(e effect.Uncommit, step *change) {
 		return
 	}
 	var undone []Change
-	earlier := t.m
-	earlier.last = step.previous
 	if last := len(t.commits) - 1; last >= 0 {
 		undone, t.commits = t.commits[last], t.commits[:last]
-	} else if orphans, _ := earlier.Orphans(t.repo, effect.MoveRef{Dir: e.Dir, Ref: "HEAD", To: e.To}); orphans > 0 {
+	} else if orphans, _ := t.m.upTo(step.previous).Orphans(t.repo, effect.MoveRef{Dir: e.Dir, Ref: "HEAD", To: e.To}); orphans > 0 {
 		undone = t.repo.between(e.To, "HEAD")
 	}
 	for _, c := range undone {
@@ -172,20 +170,25 @@ func (t *worktree) unstash(e effect.Unstash) {
 	if entry.Kept = entry.Kept || e.Apply; !e.Drop {
 		return
 	}
-	// While the entry stands, the working tree is not the only copy.
-	work := entry.Work
-	if entry.Kept && entry.Name != "" {
-		work = t.repo.between(entry.Name+"^", entry.Name)
-	}
-	for _, c := range work {
-		if c.Kind&effect.Edits != 0 && !c.added { // edits come back unstaged
-			c.Kind = effect.Unstaged
-		}
-		if entry.Kept {
-			t.work = append(t.work, c)
-		}
+	// While the entry stood, the working tree was not the only copy.
+	if entry.Kept {
+		t.work = append(t.work, t.applied(*entry)...)
 	}
 	t.stashes = slices.Delete(t.stashes, e.Index, e.Index+1)
+}
+
+// applied is a stash entry's work as it comes back: edits unstaged, and new files as they were.
+func (t *worktree) applied(entry StashEntry) []Change {
+	work := slices.Clone(entry.Work)
+	if entry.Name != "" {
+		work = t.repo.between(entry.Name+"^", entry.Name)
+	}
+	for i, c := range work {
+		if c.Kind&effect.Edits != 0 && !c.added {
+			work[i].Kind = effect.Unstaged
+		}
+	}
+	return work
 }
 
 // split parts the work into what a pathspec chooses and the rest.

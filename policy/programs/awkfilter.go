@@ -111,11 +111,8 @@ func awkCondition(condition string) func(awkLine) (holds, sure bool) {
 // awkChange reads `sub(/pattern/, "text")` or `$2 = "text"`.
 func awkChange(statement string) func(awkLine) awkLine {
 	head, _, _ := strings.Cut(statement, "=")
-	with := strings.TrimRight(statement, `")`)
-	with = with[strings.LastIndexByte(with, '"')+1:]
-	if strings.HasSuffix(strings.TrimSuffix(statement, ")"), `""`) {
-		with = ""
-	}
+	quoted := strings.Split(statement, `"`)
+	with := quoted[max(0, len(quoted)-2)] // the last string
 	_, rest, _ := strings.Cut(statement, "(/")
 	inside, _ := delimited(rest, '/')
 	pattern := compileRegexp(inside, true, false)

@@ -12,22 +12,22 @@ var builderPrograms = []program{
 	{names: "vite astro", run: otherUse, flags: "--outDir= -c|--config|-m|--mode|--base=", verbs: []verb{{words: "build", run: func(c *call) {
 		// Outside its root, it empties the folder only when told to.
 		if out := c.Locate(c.value("--outDir")); c.on("--emptyOutDir") || !c.has("--emptyOutDir") && out != c.Dir() && effect.Within(out.Name, c.Dir().Name) {
-			c.empty("--outDir")
+			c.emptyFolder(c.value("--outDir"))
 		}
 	}}}},
 	{names: "tsup tsdown babel webpack mkdocs jekyll hugo", flags: "-d|--out-dir|--output-path|--site-dir|--destination= --clean|--delete-dir-on-start|--output-clean|--cleanDestinationDir", run: func(c *call) {
 		if c.on("--clean") || wordlist.Has("mkdocs jekyll", c.name) && c.operand(0).Text == "build" && !c.has("--dirty") {
-			c.empty("-d")
+			c.emptyFolder(c.value("-d"))
 		}
 		otherUse(c)
 	}},
 	{names: "create-vite", flags: "-t|--template=", run: func(c *call) {
-		if c.on("--overwrite") && len(c.operands) > 0 {
+		if c.on("--overwrite") {
 			c.emptyFolder(c.operand(0))
 		}
 	}},
 	{names: "cmake", run: func(c *call) {
-		switch verb := effect.Line(c.args[:min(2, len(c.args))]); verb {
+		switch effect.Line(c.args[:min(2, len(c.args))]) {
 		case "-E remove_directory":
 			c.remove(c.args[2:], true)
 		case "-E rm", "-E remove":
@@ -39,18 +39,13 @@ var builderPrograms = []program{
 	{names: "pandoc", flags: "-o|--output=write -f|--from|-t|--to|-V|--variable|-M|--metadata=", run: func(c *call) { c.handOver(c.operands) }},
 }
 
-func (c *call) empty(flag string) {
-	if c.has(flag) {
-		c.emptyFolder(c.value(flag))
-	}
-}
-
-// emptyFolder deletes all that is in a folder but git's own records.
+// emptyFolder deletes all that is in a folder but git's own records. An empty word names no folder.
 func (c *call) emptyFolder(word effect.Value) {
 	folder := c.Locate(word)
+	folder.Sweep = effect.Matched
 	entries, _ := c.Machine().List(folder)
 	for _, entry := range entries {
-		if folder.Sweep = effect.Matched; entry.Name != ".git" {
+		if entry.Name != ".git" {
 			c.Do(effect.Delete{Path: folder.Child(entry.Name), Recursive: true})
 		}
 	}

@@ -19,10 +19,11 @@ func gitShow(c *call) {
 	if c.has("--stat --numstat --shortstat --name-only --name-status --quiet -s -t -e") && !c.has("-p") || c.name == "log" && !c.has("-p -L") {
 		return
 	}
-	origin := c.patchOfEdits()
-	if origin != nil {
-		c.operands = nil
+	if patch := c.patchOfEdits(); patch != nil {
+		c.print(effect.Opaque(patch))
+		return
 	}
+	var origin effect.Origin
 	for _, operand := range c.operands {
 		if _, file, versioned := strings.Cut(operand.Text, ":"); versioned && !strings.ContainsAny(file[:min(1, len(file))], "!^(/") {
 			p := c.gitRoot().Child(file)
@@ -50,32 +51,39 @@ func (c *call) secretsInCommits() (origin effect.Origin) {
 	if repo == nil || c.beforeDashes >= 0 || slices.ContainsFunc(c.operands, func(v effect.Value) bool { return strings.Contains(v.Text, ":") }) {
 		return nil
 	}
-	shown := []string{"rev-list"}
-	for _, arg := range c.args {
-		if _, err := strconv.Atoi(arg.Text); err == nil && arg.Text[0] == '-' || arg.Text == "--all" {
-			shown = append(shown, arg.Text)
-		}
-	}
-	shown = append(shown, either(c.name == "show", "--no-walk", "--do-walk"), "--end-of-options")
-	if c.has("-n") {
-		shown = slices.Insert(shown, 1, "--max-count="+c.value("-n").Text)
-	}
-	shown = append(append(shown, strings.Fields(cmp.Or(effect.Line(c.operands), "HEAD"))...), "--")
 	for _, file := range m.TrackedSuspects(repo.Root) {
 		changing, _ := repo.Git("rev-list", "--all", "--", file)
 		if changing == "" {
 			continue
 		}
-		if commits, _ := repo.Git(shown...); slices.ContainsFunc(strings.Fields(changing), func(id string) bool { return strings.Contains(commits, id) }) {
+		if shown, _ := repo.Git(c.listsShownCommits()...); slices.ContainsFunc(strings.Fields(changing), func(id string) bool { return strings.Contains(shown, id) }) {
 			origin = append(origin, effect.Source{Kind: effect.File, Name: file, Versioned: true})
 		}
 	}
 	return origin
 }
 
+// listsShownCommits is the rev-list that names at least the commits of a log or a show. Of the call's flags it takes only counts and --all.
+func (c *call) listsShownCommits() []string {
+	args := []string{"rev-list"}
+	if c.has("-n") {
+		args = append(args, "--max-count="+c.value("-n").Text)
+	}
+	for _, arg := range c.args {
+		if _, err := strconv.Atoi(arg.Text); err == nil && arg.Text[0] == '-' || arg.Text == "--all" {
+			args = append(args, arg.Text)
+		}
+	}
+	revisions := strings.Fields(cmp.Or(effect.Line(c.operands), "HEAD"))
+	return slices.Concat(args, []string{either(c.name == "show", "--no-walk", "--do-walk"), "--end-of-options"}, revisions, []string{"--"})
+}
+
 // patchOfEdits is the origin of a diff of uncommitted edits, and nil for any other command.
 func (c *call) patchOfEdits() (origin effect.Origin) {
-	kinds, paths := effect.Unstaged, c.operands
+	if c.name != "diff" || c.has("--no-index") {
+		return nil
+	}
+	root, kinds, paths := c.gitRoot().Name, effect.Unstaged, c.operands
 	if c.operand(0).Text == "HEAD" {
 		kinds, paths = effect.Edits, paths[1:]
 	}
@@ -83,11 +91,11 @@ func (c *call) patchOfEdits() (origin effect.Origin) {
 		kinds = effect.Staged
 	}
 	if len(paths) == 0 {
-		paths = effect.Texts(c.gitRoot().Name)
+		paths = effect.Texts(root)
 	}
 	for _, word := range paths {
 		p := c.Machine().Real(c.Locate(word), false)
-		if c.name != "diff" || c.has("--no-index") || !c.Machine().Lstat(p).Exists() || !effect.Within(p.Name, c.gitRoot().Name) {
+		if !c.Machine().Lstat(p).Exists() || !effect.Within(p.Name, root) {
 			return nil
 		}
 		origin = append(origin, effect.Source{Kind: effect.File, Name: p.Name, Versioned: true, Patch: kinds})

@@ -106,7 +106,7 @@ func (c *call) gitSwitch(revision string) {
 	if c.has("-B") {
 		c.Do(effect.MoveRef{Dir: c.Dir(), Ref: "refs/heads/" + branch, To: revision})
 	}
-	if revision != "" && revision != "-" && c.detached() && c.Machine().Branch(c.Machine().Repo(c.Dir())) == "" {
+	if revision != "" && revision != "-" && c.detached() {
 		c.Do(effect.MoveRef{Dir: c.Dir(), Ref: "HEAD", To: revision})
 	}
 	if creates {
@@ -116,10 +116,14 @@ func (c *call) gitSwitch(revision string) {
 	}
 }
 
-// detached reads HEAD's own file, since a switch of branches is too common to start git for.
+// detached looks at HEAD's own file first, since a switch of branches is too common to start git for.
 func (c *call) detached() bool {
-	head := c.Machine().Head(c.gitRoot().Name + "/.git/HEAD")
-	return c.Machine().Repo(c.Dir()) != nil && head != "" && !strings.HasPrefix(head, "ref:")
+	repo := c.Machine().Repo(c.Dir())
+	if repo == nil {
+		return false
+	}
+	head := c.Machine().Head(repo.Root + "/.git/HEAD")
+	return head != "" && !strings.HasPrefix(head, "ref:") && c.Machine().Branch(repo) == ""
 }
 
 func gitRestore(c *call) {

@@ -127,7 +127,7 @@ func (r *reading) qualify(place effect.Place) effect.Place {
 // narrow keeps this reading's choices in the state, so that after [ -n "$x" ] succeeds x is not empty.
 func (r *reading) narrow() {
 	for _, p := range r.pins {
-		r.s, r.guarded = r.s.set(p.name, p.binding), r.guarded || p.ambient && p.name != "TMPDIR"
+		r.s, r.guarded = r.s.set(p.name, p.binding), r.guarded || p.imagined()
 	}
 	r.pins = nil
 }

@@ -100,6 +100,9 @@ func widened(alternatives []binding) []binding {
 
 func (b binding) inherited() bool { return b.ambient }
 
+// imagined reports a variable that may be set in the user's shell, to nobody knows what.
+func (b binding) imagined() bool { return b.ambient && !b.value().Known() }
+
 func (b binding) blank() bool { return !b.array && b.value().Text == "" }
 
 func widen(alternatives []binding) binding {
@@ -180,7 +183,7 @@ func (r *reading) variable(name string) binding {
 	}
 	if len(alternatives) == 1 {
 		r.doubtful = r.doubtful || alternatives[0].doubtful
-		r.guarded = r.guarded || alternatives[0].ambient && name != "TMPDIR" && r.s.machine.Site() == nil
+		r.guarded = r.guarded || alternatives[0].imagined() && r.s.machine.Site() == nil
 		return alternatives[0]
 	}
 	if r.wide {
